@@ -149,15 +149,18 @@ phases:
 
   - name: rnd_precondition
     title: Random preconditioning
-    summary: Every block of the drive is written twice, in random order.
+    summary: The drive is filled, and then random writes come to twice its capacity.
     needs: [purge]
     steps:
-      - measure: {pattern: rnd, bs: 4KiB, threads: 32, read_pct: 0, bytes: 200%, every_block: true}
+      - prepare: {pattern: seq, bs: 128KiB, qd: 32, read_pct: 0, bytes: 100%, fio: {ioengine: libaio}}
+      - measure: {pattern: rnd, bs: 4KiB, threads: 32, read_pct: 0, bytes: 200%}
     scores:
       written_bytes: {kind: written, title: Written}
     columns: [iops, lat_mean_us, runtime_s]
     assumed:
-      - The random drive writes use 32 threads, and cover every block.
+      - >-
+        The random drive writes are independent draws from 32 threads. A sequential fill comes first, since a block that
+        they miss would be spare flash.
 
   - name: qd1_rnd_write
     like: qd1_rnd_read

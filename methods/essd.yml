@@ -12,7 +12,9 @@ assumed:
   - The I/O scheduler is none, and every workload but BootBench is one fio job.
   - io_uring counts as usable when a one-second read with the real options succeeds before the purge.
   - The drive rests 15 minutes after a purge, as in the author's PM983 review, and nowhere else.
-  - Random addresses are independent draws, except in preconditioning, which covers every block.
+  - >-
+    Random addresses are independent draws, in preconditioning too. Writing each block once would leave all spare flash
+    free, as a sequential fill does.
   - Each job has its own recorded seed.
   - The drive's write cache, power state and NUMA node are recorded and left as they are.
 
@@ -113,9 +115,9 @@ phases:
   - name: rnd_precondition
     like: seq_precondition
     title: Random preconditioning
-    summary: With no purge before it, every block is written twice in random order at QD256, and then until IOPS is steady.
+    summary: With no purge before it, random writes at QD256 come to twice the drive, and then go on until IOPS is steady.
     needs: [seq_precondition]
-    workload: {pattern: rnd, bs: 4KiB, every_block: true}
+    workload: {pattern: rnd, bs: 4KiB}
     steps:
       - measure: {bytes: 200%}
       - measure: {bytes: 2300%, until_steady: {metric: iops, slope_pct: 10, window: 30s}}

@@ -9,7 +9,9 @@ source:
   url: https://freshflash4096.github.io
 assumed:
   - The I/O scheduler is none, and every workload is one fio job.
-  - Random addresses are independent draws, except in preconditioning, which covers every block.
+  - >-
+    Random addresses are independent draws, in preconditioning too. Writing each block once would leave all spare flash
+    free, as a sequential fill does.
   - >-
     Each sweep over block size that writes comes last in its half, since other sizes change the state that
     preconditioning left.

@@ -70,19 +70,20 @@ phases:
     like: precondition_4k
     title: Preconditioning with the 8 KiB mix
     summary: >-
-      16 threads at QD16 run random 8 KiB I/O with 70% reads until the writes come to twice the drive, and then until
-      IOPS is steady.
+      On the filled drive, 16 threads at QD16 run random 8 KiB I/O with 70% reads until the writes come to twice the
+      drive, and then until IOPS is steady.
     needs: [purge_8k]
     workload: {bs: 8KiB, read_pct: 70}
     # 30% of the I/O is writes, so these amounts write the drive 2 and 23 times.
     steps:
+      - prepare: {pattern: seq, bs: 128KiB, qd: 32, read_pct: 0, bytes: 100%}
       - measure: {bytes: 667%, parts: 20}
       - measure: {bytes: 7667%, until_steady: {metric: iops, slope_pct: 10, window: 30s}}
     assumed:
       - *steady
       - >-
-        Only the mix itself writes the drive. Two drive writes of independent draws reach 86% of its blocks, so some
-        reads find a block that was never written.
+        A sequential fill comes first, which the review does not mention. Two drive writes of the mix alone miss 14% of
+        the blocks, which would be spare flash and flatter the steady state.
 
   - name: mix_8k
     title: Random 8 KiB with 70% reads

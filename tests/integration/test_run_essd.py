@@ -9,7 +9,7 @@ import pytest
 
 from support import stall
 from support.drive_targets import sh
-from support.planning import PM983_BYTES
+from support.planning import PM983_BYTES, plan
 from support.runs import FILL, MIB, PURGE, counters, loop_device, small_file_system
 
 SWEEPS = [
@@ -137,12 +137,12 @@ def test_preconditioning_reaches_its_cap_on_a_device_that_never_settles(lab):
     assert [warning["phase"] for warning in result.warnings("not_steady")] == ["precondition"]
 
 
-def test_the_two_passes_of_random_preconditioning_differ_and_each_covers_every_block(lab, fio):
+def test_two_passes_over_every_block_differ_in_their_order(lab, fio):
     device = loop_device(lab, MIB)
-    lab.bench(drive_path=device)
-    lab.play("essd", "--check").ok()
-    job = lab.results_dir / "plan-bench1-essd/jobs/rnd_precondition.fio"
-    sh(fio, f"--filename={device}", "--write_iolog=order", job, "--section=rnd_precondition", cwd=lab.folder)
+    twice = {"pattern": "rnd", "bs": "4KiB", "read_pct": 0, "bytes": "200%", "every_block": True}
+    job = lab.folder / "twice.fio"
+    job.write_text(plan(lab.method({"name": "twice", "steps": [{"prepare": twice}]}), MIB).jobs["jobs/twice.fio"])
+    sh(fio, f"--filename={device}", "--write_iolog=order", job, cwd=lab.folder)
     offsets = [int(found) for found in re.findall(r" write (\d+)", (lab.folder / "order").read_text())]
     assert sorted(offsets[:256]) == sorted(offsets[256:]) == list(range(0, MIB, 4096))
     assert offsets[:256] != offsets[256:]

@@ -77,7 +77,7 @@ def test_essd_legacy_skips_only_the_small_sizes_on_a_drive_with_4096_b_blocks():
 )
 def test_preconditioning_writes_the_drive_twice_and_at_most_23_times_more(name, preparing):
     *first, watched = sections(plan(name), preparing).values()
-    assert written(first) / PM983_BYTES == pytest.approx(2, abs=0.005)
+    assert written(job for job in first if job["rw"] != "write") / PM983_BYTES == pytest.approx(2, abs=0.005)
     assert written([watched]) / PM983_BYTES == pytest.approx(23, abs=0.005)
     assert (watched["steadystate"], watched["steadystate_duration"]) == ("iops_slope:10%", 30)
 

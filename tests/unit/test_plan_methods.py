@@ -64,9 +64,9 @@ def test_a_run_is_capped_by_bytes_and_by_time_with_its_own_seed(cssd):
     assert len({job["randseed"] for job in jobs}) == 330
 
 
-def test_only_preconditioning_covers_every_block(cssd, essd):
+def test_only_the_consumer_preconditioning_covers_every_block(cssd, essd):
     assert "norandommap" not in sections(cssd, "precondition")["precondition"]
-    assert "norandommap" not in sections(essd, "rnd_precondition")["rnd_precondition"]
+    assert sections(essd, "rnd_precondition")["rnd_precondition"]["norandommap"] == 1
     assert sections(essd, "rnd_write")["qd1"]["norandommap"] == 1
 
 
@@ -97,10 +97,10 @@ def test_phases_follow_the_drive(essd):
     assert {job["bs"] for name in ("iu_seq_read", "iu_rnd_write") for job in sections(large, name).values()} == {16384}
 
 
-def test_a_huge_drive_has_the_same_steps_and_needs_ram_for_its_map(essd):
+def test_a_huge_drive_has_the_same_steps_and_needs_ram_for_a_map_of_every_block(essd):
     huge = plan("essd", 122_880 * 10**9)
     assert len(sections(huge, "rnd_read")) == len(sections(essd, "rnd_read"))
-    assert huge.data["estimate"]["memory_bytes"] > 2 * 122_880 * 10**9 / 4096 / 8
+    assert plan("storagereview", 122_880 * 10**9).data["estimate"]["memory_bytes"] > 122_880 * 10**9 / 4096 / 8
 
 
 def test_run_only_brings_what_is_needed_and_skipping_that_is_a_deviation():
@@ -139,7 +139,7 @@ def test_every_job_is_aligned_and_inside_the_drive_and_fills_are_whole():
     for _ in range(12):
         block, spare = rng.choice([512, 4096]), rng.choice([0, 0, 7, 28])
         capacity = rng.randrange(2**26, 2 ** rng.randrange(27, 46)) // block * block
-        for method, twice in (("cssd", "fill"), ("essd", "rnd_precondition")):
+        for method, twice in (("cssd", "fill"), ("essd", "seq_precondition")):
             planned = plan(
                 method, capacity, block, iu=rng.choice([None, 65536]), run_size_scale=0.002, drive_spare_pct=spare
             )
