@@ -114,7 +114,7 @@ class Lab(ExitStack):
 
     def __init__(self, folder, fio):
         super().__init__()
-        self.folder, self._fio = folder, fio
+        self.folder, self.fio = folder, fio
         self.inventory = folder / "hosts.yml"
         self.results_dir = folder / "results"
         self.state = folder / "state"
@@ -128,7 +128,7 @@ class Lab(ExitStack):
             {} if "drive_path" in variables else {"drive_path": self.folder / f"{name}.img", "drive_size": "64MiB"}
         )
         local = {"ansible_connection": "local", "ansible_python_interpreter": sys.executable}
-        own = {"run_state_dir": self.state, "results_dir": self.results_dir, "tools_fio": self._fio}
+        own = {"run_state_dir": self.state, "results_dir": self.results_dir, "tools_fio": self.fio}
         given = {**local, **own, **scratch, **variables}
         self._hosts[name] = {
             key: str(value) if isinstance(value, Path) else value for key, value in given.items() if value is not None

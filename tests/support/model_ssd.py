@@ -1,0 +1,56 @@
+"""A model SSD: a loop device over a FUSE file that keeps its data, and behaves as a test says. It is simulated."""
+
+import json
+import os
+import subprocess
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+from support.ansible import eventually
+from support.drive_targets import MIB, sh
+
+_FUSE_3 = {"FUSE_LIBRARY_NAME": "fuse3"}
+_AT_FIRST = {
+    # The speed of reads, and of writes that the cache has no room for. 0 is no limit.
+    "bytes_s": 0,
+    # The write cache: its size, its speed, and how fast it empties while nothing is written.
+    "cache_bytes": 0,
+    "cache_bytes_s": 0,
+    "drain_bytes_s": 0,
+    "flush_s": 0,
+    # Nothing completes for the last `pause_s` of each `pause_every_s`.
+    "pause_s": 0,
+    "pause_every_s": 1,
+    # Which of read, write, flush and discard give EIO.
+    "fails": [],
+    "hangs": False,
+}
+
+
+class ModelSsd(ExitStack):
+    """`with ModelSsd(folder, flush_s=0.007) as ssd:` gives `ssd.path`. It serves one request at a time."""
+
+    def __init__(self, folder, size=32 * MIB, name="model", **behaviour):
+        super().__init__()
+        self.flash, point = folder / f"{name}.flash", folder / name
+        self.flash.touch()
+        os.truncate(self.flash, size)
+        point.mkdir()
+        with ExitStack() as undo:
+            command = [sys.executable, "-P", Path(__file__).with_name("model_ssd_server.py"), self.flash, point]
+            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+            self._server = undo.enter_context(subprocess.Popen(command, env=os.environ | _FUSE_3, **pipes))
+            eventually(lambda: point.is_mount() or self._server.poll() is not None, "the model's mount")
+            assert point.is_mount(), "The model SSD needs /dev/fuse and libfuse 3."
+            undo.callback(sh, "umount", "--lazy", point)
+            self.path = sh("losetup", "--find", "--show", point / "flash")
+            undo.callback(sh, "losetup", "--detach", self.path)
+            undo.callback(self.set, **_AT_FIRST)
+            self.set(**_AT_FIRST | behaviour)
+            self.push(undo.pop_all())
+
+    def set(self, **behaviour):
+        assert behaviour.keys() <= _AT_FIRST.keys()
+        print(json.dumps(behaviour), file=self._server.stdin, flush=True)
+        assert self._server.stdout.readline()

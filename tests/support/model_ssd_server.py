@@ -1,0 +1,91 @@
+"""Serves a model SSD's flash as one FUSE file: model_ssd_server.py FLASH MOUNT_POINT.
+
+Each line on standard input is JSON that changes its behaviour, and is answered once it holds. See ModelSsd.
+"""
+
+import ctypes
+import errno
+import json
+import os
+import stat
+import sys
+import threading
+import time
+
+import mfusepy
+
+LIBC = ctypes.CDLL(None)
+# A sleep that overran is made up for, so that the rate holds. An idle drive saves up no more than this.
+CREDIT_S = 0.005
+
+
+class Drive(mfusepy.Operations):
+    use_ns = True
+
+    def __init__(self, flash):
+        self._flash = os.open(flash, os.O_RDWR)
+        self._behaviour = {}
+        self._cached = 0
+        self._since = self._idle_since = self._busy_until = time.monotonic()
+
+    def obey(self):
+        for line in sys.stdin:
+            self._behaviour = self._behaviour | json.loads(line)
+            self._since = time.monotonic()
+            print(flush=True)
+        # The test is gone, and nothing may be left hanging.
+        os._exit(0)
+
+    def getattr(self, path, fh=None):
+        if path == "/":
+            return {"st_mode": stat.S_IFDIR | 0o700, "st_nlink": 2}
+        return {"st_mode": stat.S_IFREG | 0o600, "st_nlink": 1, "st_size": os.fstat(self._flash).st_size}
+
+    def init_with_config(self, conn_info, config_3):
+        if config_3:
+            config_3.direct_io = True
+
+    def read(self, path, size, offset, fh):
+        self._serve("read", size, self._behaviour.get("bytes_s"))
+        return os.pread(self._flash, size, offset)
+
+    def write(self, path, data, offset, fh):
+        behaviour = self._behaviour
+        drained = max(time.monotonic() - self._idle_since - 4 * CREDIT_S, 0) * behaviour.get("drain_bytes_s", 0)
+        self._cached = max(self._cached - drained, 0)
+        fits = self._cached + len(data) <= behaviour.get("cache_bytes", 0)
+        self._cached += len(data) * fits
+        self._serve("write", len(data), behaviour.get("cache_bytes_s" if fits else "bytes_s"))
+        self._idle_since = time.monotonic()
+        return os.pwrite(self._flash, data, offset)
+
+    def fsync(self, path, datasync, fh):
+        self._serve("flush", 0, None)
+        time.sleep(self._behaviour.get("flush_s", 0))
+        return 0
+
+    def fallocate(self, path, mode, offset, size, fh):
+        self._serve("discard", 0, None)
+        if size >= os.fstat(self._flash).st_size:
+            self._cached = 0
+        if LIBC.fallocate(self._flash, mode, ctypes.c_int64(offset), ctypes.c_int64(size)):
+            raise mfusepy.FuseOSError(errno.EOPNOTSUPP)
+        return 0
+
+    def _serve(self, operation, size, bytes_s):
+        while self._behaviour.get("hangs"):
+            time.sleep(0.01)
+        if operation in self._behaviour.get("fails", ()):
+            raise mfusepy.FuseOSError(errno.EIO)
+        if pause_s := self._behaviour.get("pause_s"):
+            left_s = -(time.monotonic() - self._since) % self._behaviour["pause_every_s"]
+            time.sleep(left_s if left_s < pause_s else 0)
+        if bytes_s:
+            self._busy_until = max(self._busy_until, time.monotonic() - CREDIT_S) + size / bytes_s
+            time.sleep(max(self._busy_until - time.monotonic(), 0))
+
+
+if __name__ == "__main__":
+    drive = Drive(sys.argv[1])
+    threading.Thread(target=drive.obey, daemon=True).start()
+    mfusepy.FUSE(drive, sys.argv[2], foreground=True, nothreads=True)
