@@ -31,9 +31,10 @@ phases:
             small_reads: {pattern: rnd, bs: 1536B, round_up: true, read_pct: 100, threads: 62, rate: 2000, scales: rate,
                           judged: true}
             large_reads: {pattern: rnd, bs: 128KiB, read_pct: 100, rate: 23.5, scales: rate}
-            large_writes: {pattern: rnd, bs: 128KiB, read_pct: 0, rate: 23.5, scales: rate}
+            large_writes: {pattern: rnd, bs: 128KiB, read_pct: 0, rate: 23.5, scales: rate, fio: {sync: dsync}}
           passes:
             held_pct: 99
+            max_lag: 10s
             slow: [{over: 1ms, below_pct: 5}, {over: 8ms, below_pct: 1}, {over: 64ms, below_pct: 0.1}]
           rule: step_down
           from: 150
@@ -54,8 +55,14 @@ phases:
         1000 records of 1536 B a second, with as much again for defragmentation, make 23.5 large writes and as many large
         reads a second.
       - Of the review's 64 threads, one does the large reads, one the large writes, and 62 the small reads.
-      - A rate is held when each of the three jobs does 99% of the I/Os offered.
+      - The large writes use O_DSYNC, as ACT does by default.
+      - >-
+        A rate is held when each of the three jobs does 99% of the I/Os offered, ends at most 10 s behind, and waits no
+        longer than that for one I/O. ACT allows 10 s of lag to each thread at any moment; we don't see a lag that builds
+        up slowly and is made up before the end.
       - >-
         In place of ACT's early give-up, each load must pass 60 s before its hour. A step is 20% of the load, and the last
         step is bisected to the whole multiple.
-      - Latency runs from a read's submission. It leaves out any wait of a thread that is behind its rate.
+      - >-
+        A trial is judged by latency from each read's arrival, with an estimate of the reads that fell due while their
+        thread was held up. ACT times a read from its submission, so it may pass a drive that pauses where we don't.

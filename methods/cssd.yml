@@ -145,6 +145,9 @@ phases:
       - {name: weighted, kind: lines, title: Weighted speed, of: weighted, x: read_pct, y: bw_bytes_s}
       - {name: score, kind: score, title: Weighted mean, score: weighted_mean_bytes_s}
     assumed:
+      - >-
+        The post says that sequential speed is measured outside the first 8 GiB, but describes no such test after the
+        preconditioning, so none runs. The method cssd_legacy has those of the earlier reviews.
       - The post's 1 GB is 10⁹ bytes, and the rest between runs is 30 s.
       - >-
         RSE is the sample standard deviation of the last 3 runs' IOPS ÷ √3 ÷ their mean, checked again after each run

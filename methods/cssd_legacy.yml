@@ -81,6 +81,9 @@ phases:
       - {name: weighted, kind: lines, title: "{phase}, weighted", of: weighted, x: read_pct, y: bw_bytes_s}
     assumed:
       - The rest between runs is 30 s, and every run starts in the same region.
+      - >-
+        The post gives a run as 128 MiB × 3 for sequential and 4 MiB × 160 for random I/O, and names no pause. Each runs
+        here as one job of 384 or 640 MiB. If the author paused between those parts, a drive had more time to recover.
 
   - name: rnd_rw_ratio
     like: seq_rw_ratio

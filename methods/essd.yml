@@ -223,6 +223,11 @@ phases:
     charts:
       - {name: score, kind: score, title: BootBench, score: iops}
       - {name: trials, kind: lines, title: BootBench trials, x: readers, y: iops, log_x: true, compare: false}
+    assumed:
+      - >-
+        The bench keeps the post's nomerges=2 here too, so the writer's buffered 128 KiB writes reach the drive a page at
+        a time.
+      - A job that falls under its minimum rate fails its trial. An I/O error ends the search, with no score.
 
   - {name: iu_purge, like: purge, title: Purge for the IU pass, only_if: large_iu}
 

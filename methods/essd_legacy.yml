@@ -46,6 +46,10 @@ phases:
     title: Sequential write by block size
     summary: Sequential writes of 512 B to 128 KiB cover the whole drive at QD256, each for 300 s after a 30 s ramp.
     workload: {read_pct: 0}
+    assumed:
+      - >-
+        The reviews' text gives no queue depth for the block sizes. It is 256, as in preconditioning. The author started
+        from ezfio, which runs this one sweep at QD1; if the reviews did too, their small sizes are slower than ours.
 
   - {name: rnd_precondition, like: essd/rnd_precondition}
   - {name: rnd_read, like: essd/rnd_read}

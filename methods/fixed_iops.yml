@@ -39,7 +39,8 @@ phases:
     assumed:
       - >-
         100 threads each draw their own Poisson arrivals, and have one I/O in flight at most. Latency runs from an I/O's
-        submission, so at a rate that is not held it is that of QD100, and leaves out the backlog.
+        submission. A percentile that would be a quarter higher from its arrival is withheld, as are all at a rate that is
+        not held.
       - A rate is held when the drive does 98% of it.
 
   - name: mixed

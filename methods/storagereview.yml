@@ -10,6 +10,9 @@ assumed:
   - The engine is libaio with direct I/O, and every workload covers the whole drive.
   - The drive rests 15 minutes after a purge, and nowhere else.
   - Each point is measured for 300 s after a 30 s ramp.
+  - >-
+    Latency is fio's total latency, submission included; only the chart of 100 ms samples has completion latency. As in
+    the review, the deviation of a mix is the mean of that of its reads and that of its writes. The mean is of all I/Os.
   - The review's database tests are not run here. The method oltp has the one that needs no licence.
 
 fio: {ioengine: libaio, direct: true}
@@ -30,12 +33,12 @@ phases:
       written_bytes: {kind: written, title: Written}
       steady: {kind: steady, title: Steady by the method's rule}
       steady_strict: {kind: steady_strict, title: Steady by the strict rule}
-    columns: &figures [iops, lat_mean_us, lat_us.max, lat_stdev_us]
+    columns: &figures [iops, total_lat_mean_us, total_lat_max_us, total_lat_stdev_us]
     charts:
       - {name: iops, kind: timeline, title: "{phase}", x: time, y: iops}
-      - {name: latency, kind: timeline, title: "{phase}: mean latency", x: time, y: lat_mean_us}
-      - {name: maximum, kind: intervals, title: "{phase}: maximum latency", y: lat_us.max}
-      - {name: deviation, kind: intervals, title: "{phase}: standard deviation of latency", y: lat_stdev_us}
+      - {name: latency, kind: timeline, title: "{phase}: mean completion latency", x: time, y: lat_mean_us}
+      - {name: maximum, kind: intervals, title: "{phase}: maximum latency", y: total_lat_max_us}
+      - {name: deviation, kind: intervals, title: "{phase}: standard deviation of latency", y: total_lat_stdev_us}
     assumed:
       - &steady >-
         The review does not define steady state. The rule is essd's: two drive writes, then until the slope of IOPS has
@@ -56,9 +59,9 @@ phases:
     columns: *figures
     charts:
       - {name: iops, kind: bars, title: "{phase}: IOPS", x: read_pct, y: iops}
-      - {name: latency, kind: bars, title: "{phase}: mean latency", x: read_pct, y: lat_mean_us}
-      - {name: maximum, kind: bars, title: "{phase}: maximum latency", x: read_pct, y: lat_us.max}
-      - {name: deviation, kind: bars, title: "{phase}: standard deviation of latency", x: read_pct, y: lat_stdev_us}
+      - {name: latency, kind: bars, title: "{phase}: mean latency", x: read_pct, y: total_lat_mean_us}
+      - {name: maximum, kind: bars, title: "{phase}: maximum latency", x: read_pct, y: total_lat_max_us}
+      - {name: deviation, kind: bars, title: "{phase}: standard deviation of latency", x: read_pct, y: total_lat_stdev_us}
 
   - name: purge_8k
     like: purge
@@ -101,8 +104,8 @@ phases:
       - {name: iops, kind: lines, title: "{phase}: IOPS",
          x: qd, log_x: true, y: iops, series: threads, compare: {threads: 16}}
       - {name: latency, kind: lines, title: "{phase}: mean latency",
-         x: qd, log_x: true, y: lat_mean_us, log_y: true, series: threads, compare: {threads: 16}}
+         x: qd, log_x: true, y: total_lat_mean_us, log_y: true, series: threads, compare: {threads: 16}}
       - {name: maximum, kind: lines, title: "{phase}: maximum latency",
-         x: qd, log_x: true, y: lat_us.max, series: threads, compare: {threads: 16}}
+         x: qd, log_x: true, y: total_lat_max_us, series: threads, compare: {threads: 16}}
       - {name: deviation, kind: lines, title: "{phase}: standard deviation of latency",
-         x: qd, log_x: true, y: lat_stdev_us, series: threads, compare: {threads: 16}}
+         x: qd, log_x: true, y: total_lat_stdev_us, series: threads, compare: {threads: 16}}

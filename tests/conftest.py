@@ -8,6 +8,7 @@ import pytest
 from ansible_collections.ssdlab.bench.plugins.plugin_utils import fio_archive
 from support.ansible import Lab
 from support.drive_targets import sh
+from support.model_ssd import ModelSsd
 
 
 def pytest_sessionstart():
@@ -31,6 +32,12 @@ def fio(tmp_path_factory) -> Path:
     with tarfile.open(fio_archive.archive(os.uname().machine)) as archive:
         archive.extractall(prefix)
     return prefix / "bin/fio"
+
+
+@pytest.fixture
+def ssd(lab):
+    """A model SSD with no limit and no fault, until the test sets one."""
+    return lab.enter_context(ModelSsd(lab.folder))
 
 
 @pytest.fixture

@@ -62,6 +62,7 @@ class ActionModule(Action):
             ],
             "enforce_conditions": settings["host_tune"] and not drive["rehearsal"],
             "deviations": deviations,
+            "setup": manifest if resume else None,
         }
         order = {
             "folder": resume.get("folder") or f"{args['bench']['state_root']}/{drive['key']}",

@@ -1,4 +1,4 @@
-"""fio's JSON output, as checked numbers in bytes, seconds and µs. Latency is always the completion latency."""
+"""fio's JSON output, as checked numbers in bytes, seconds and µs. Latency is the completion latency by default."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ import os
 import re
 import zlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -59,6 +59,9 @@ class Work:
         return self.histogram.bins
 
 
+NOTHING = Work(0, 0, 0.0, 0.0, 0.0, None, None, None, 0, Histogram())
+
+
 @dataclass(frozen=True)
 class Job(Work):
     """One job entry. Its own figures are those of all directions together."""
@@ -76,12 +79,21 @@ class Job(Work):
     steady_at_zero: bool
     impossible_latency: bool
     longest_wait_us: float
+    # Its fsync and fdatasync calls, whose wait is in no I/O's latency.
+    syncs: Work
+    # For each direction, the latency with submission included.
+    total_latency: tuple[Work, ...]
+    # The share of its time that a thread spent on a CPU, as a mean of the threads.
+    cpu_share: float
+
+    def fell_under_floor(self, said: str) -> bool:
+        """fio gives a missed minimum rate the code of an I/O error. Only its messages tell the two apart."""
+        missed = re.search(rf"\b{re.escape(self.name)}: rate_(iops_)?min=\w+(/s)? not met", said)
+        return self.error == 5 and bool(missed) and "io_u error" not in said
 
     @property
     def fault(self) -> str | None:
         """Why this job is no clean measurement. fio exits with 0 after some of these."""
-        if self.error == 5 and self.options.keys() & {"rate_min", "ratemin", "rate_iops_min"}:
-            return "the job fell under its minimum rate, or the drive returned an I/O error (fio error 5)"
         if self.error:
             return f"{_ERRORS.get(self.error) or os.strerror(min(self.error, 4095)).lower()} (fio error {self.error})"
         if not self.ios or not self.runtime_s:
@@ -203,6 +215,9 @@ def _job(entry: dict[str, Any], document: dict[str, Any]) -> Job:
         steady_at_zero=bool(steady and steady["attained"] and steady.get("data", {}).get("bw_mean") == 0),
         impossible_latency=impossible,
         longest_wait_us=max(_number(block[key]["max"]) for block in blocks for key in ("clat_ns", "lat_ns")) / 1000,
+        syncs=_timing(entry.get("sync", {}).get("lat_ns")),
+        total_latency=tuple(_timing(block["lat_ns"]) for block in blocks),
+        cpu_share=(_number(entry.get("usr_cpu", 0)) + _number(entry.get("sys_cpu", 0))) / 100,
     )
 
 
@@ -214,8 +229,6 @@ def _impossible_latency(block: dict[str, Any]) -> bool:
 
 def _direction(block: dict[str, Any], timed: bool) -> Work:
     latency = block["clat_ns"]
-    count = int(_number(latency.get("N", block["total_ios"]))) if timed and _number(latency["max"]) else 0
-    bins = {int(_number(int(ns))): int(_number(ios)) for ns, ios in latency.get("bins", {}).items() if ios}
     ios, iops, runtime_s = (
         int(_number(block["total_ios"])),
         _number(block["iops"]),
@@ -225,17 +238,28 @@ def _direction(block: dict[str, Any], timed: bool) -> Work:
     # them. In a short job with a deep queue that is a third of the figure; otherwise fio's own number is kept.
     if runtime_s and (completed := int(_number(latency.get("N", 0)))) > 1.001 * ios:
         ios, iops = completed, completed / runtime_s
-    return Work(
+    return replace(
+        _timing({"N": block["total_ios"], **latency} if timed else None),
         bytes=int(_number(block["io_bytes"])),
         ios=ios,
         iops=iops,
         bw_bytes_s=_number(block["bw_bytes"]),
         runtime_s=runtime_s,
-        lat_mean_us=_number(latency["mean"]) / 1000 if count else None,
+    )
+
+
+def _timing(latency: dict[str, Any] | None) -> Work:
+    """A block of latencies alone, as work that moved nothing."""
+    if not latency or not _number(latency["max"]) or not (count := int(_number(latency.get("N", 0)))):
+        return NOTHING
+    bins = {int(_number(int(ns))): int(_number(ios)) for ns, ios in latency.get("bins", {}).items() if ios}
+    return replace(
+        NOTHING,
+        lat_mean_us=_number(latency["mean"]) / 1000,
         lat_stdev_us=_number(latency["stddev"]) / 1000 if count > 1 else None,
-        lat_max_us=_number(latency["max"]) / 1000 if count else None,
+        lat_max_us=_number(latency["max"]) / 1000,
         timed_ios=count,
-        histogram=Histogram(bins, _number(latency["max"])) if count and bins else Histogram(),
+        histogram=Histogram(bins, _number(latency["max"])) if bins else Histogram(),
     )
 
 

@@ -36,7 +36,7 @@ options:
     choices: [auto, secure_erase, sanitize, discard]
     default: auto
   indirection_unit_bytes:
-    description: Overrides the drive's own hint at its indirection unit.
+    description: The drive's indirection unit, from its datasheet. It is only recorded.
     type: int
   leftover_uuid:
     description:

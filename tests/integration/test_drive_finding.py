@@ -32,7 +32,8 @@ def test_an_nvme_drive_is_recorded(bench):
         "firmware": "1B2Q",
         "capacity_bytes": 2 * MIB,
         "lba_format": 18,
-        "indirection_unit_bytes": 16384,
+        "indirection_unit_bytes": None,
+        "preferred_write_bytes": 16384,
         "power_state": 1,
         "numa_node": 1,
         "pci_address": "0000:01:00.0",
@@ -54,7 +55,7 @@ def test_an_nvme_drive_is_recorded(bench):
 
 def test_npwg_counts_only_when_the_drive_says_that_it_is_valid(bench):
     bench.nvme("nvme0n1", "S1", id_ns={"npwg": 31})
-    assert describe({"serial": "S1"})["indirection_unit_bytes"] is None
+    assert describe({"serial": "S1"})["preferred_write_bytes"] is None
 
 
 @pytest.mark.parametrize(

@@ -58,9 +58,10 @@ def test_a_sweep_reports_a_known_rate_and_its_queue_depths_with_short_gaps(lab):
         assert point["bw_bytes_s"] == pytest.approx(limit, rel=0.03)
         assert point["iops"] * point["lat_mean_us"] / 1e6 == pytest.approx(point["qd"], rel=0.1)
     gaps = [line["gap_s"] for line in result.journal if line["phase"] in ("sweep", "sequential")]
-    assert len(gaps) == 5
+    # Five points, and the two halves of the probe after the reads.
+    assert len(gaps) == 7
     assert statistics.median(gaps) <= 0.05
-    assert not result.warnings("queue_not_full")
+    assert not result.warnings("queue_not_full") + result.warnings("host_limited")
 
 
 @pytest.mark.rate

@@ -17,6 +17,13 @@ from support.ansible import ROOT
 STORED = sorted(ROOT.glob("tests/fixtures/format*/*.tar.gz"))
 # Stored figures that were wrong, with their right values.
 CORRECTED = {"act.phases.act.points[20].held": True}
+# These drives are so small that the first phase of writes settles them. The stored anandtech has no random write.
+NOT_SETTLED = {
+    "act": ["act"],
+    "essd": ["rnd_precondition", "rnd_write"],
+    "essd_legacy": ["rnd_precondition", "rnd_write"],
+    "fixed_iops": ["rnd_precondition", "mixed"],
+}
 
 
 def assert_kept(then, now, place):
@@ -44,7 +51,9 @@ def test_a_stored_result_gives_the_same_figures_and_can_be_reproduced(path, tmp_
     then = json.loads((folder / "summary.json").read_text())
     now = build.rebuild(folder)
     assert (now["status"], now["damage"]) == ("complete", [])
-    assert_kept(then, now, then["method"]["name"])
+    name, kinds = then["method"]["name"], {warning["kind"] for warning in then["warnings"]}
+    assert_kept(then, now | {"warnings": [each for each in now["warnings"] if each["kind"] in kinds]}, name)
+    assert [each["phase"] for each in now["warnings"] if each["kind"] == "not_settled"] == NOT_SETTLED.get(name, [])
     assert list(folder.glob("charts/*.svg"))
     chosen = work.choose(settings.read({"run_from": str(path)}), None, reproduce=True)
     assert chosen["fingerprint"] == then["method"]["fingerprint"]

@@ -23,9 +23,10 @@ class DirectRun:
         tools = {"fio": {"version": fio_archive.VERSION, "pinned": True}, "deviations": []}
         manifest = bundle.manifest("direct", "bench1", chosen, drive, host, tools, plan.deviations)
         orders = {"drive": drive, "fio": str(lab.fio), "wanted": {"polling": False}, "deviations": []}
+        orders |= {"conditions_met": [], "enforce_conditions": False}
         self.store = Store(lab.state / f"run{len(lab.stores())}")
         packed = bundle.pack(bundle.result_files(plan, chosen["method"], manifest))
-        launch.start(self.store, packed, orders | {"conditions_met": [], "enforce_conditions": False}, None)
+        launch.start(self.store, packed, orders, None)
 
     def wait(self, seconds=180):
         eventually(lambda: not self.store.runner_pid(), "the end of the run", seconds)

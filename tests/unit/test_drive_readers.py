@@ -49,6 +49,7 @@ def test_smartctl_gives_celsius_and_counts_in_the_drives_own_blocks():
     }
     assert health.from_smartctl(report) == {
         "temperature_c": 35,
+        **dict.fromkeys(("warning_limit_c", "critical_limit_c", "warning_minutes", "critical_minutes")),
         "throttle_events": None,
         "throttle_seconds": None,
         "media_errors": 3,

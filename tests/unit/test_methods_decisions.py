@@ -1,6 +1,7 @@
 """Where the rounds of snia_iops and the search of act stop, on drives that are given as numbers."""
 
 import random
+import re
 from types import SimpleNamespace
 
 import pytest
@@ -57,16 +58,18 @@ def act():
     return phase(plan("act"), "act")
 
 
-def search(entry, done=lambda job, load, seconds: load, bins=lambda load: {10**5: 1000}, fails=lambda load: False):
+def search(entry, done=lambda job, load, seconds: load, bins=lambda load: {10**4: 1000}, fails=lambda load: False):
     """`done` is the multiple that a job achieves."""
 
     def measure(step):
         load, seconds = step.node["point"]["multiple"], step.node["workload"]["time_s"]
         for name, base in (("small_reads", 2000), ("large_reads", 23.5), ("large_writes", 23.5)):
             iops = base * done(name, load, seconds)
-            step.jobs[name] = SimpleNamespace(iops=iops, ios=iops * seconds, histogram=Histogram(bins(load)))
+            step.jobs[name] = SimpleNamespace(
+                iops=iops, ios=iops * seconds, histogram=Histogram(bins(load)), longest_wait_us=max(bins(load)) / 1000
+            )
         if fails(load):
-            step.line["job_error"] = "the drive returned an I/O error"
+            step.line |= {"job_error": "the drive returned an I/O error", "io_error": True}
 
     steps = play(entry, measure)
     trials = [(step.node["point"]["multiple"], step.node["workload"]["time_s"]) for step in steps]
@@ -96,15 +99,38 @@ def test_act_finds_every_limit_and_rests_its_answer_on_a_full_hour(act):
         assert len(set(hours)) == len(hours)
 
 
-@pytest.mark.parametrize(("nanoseconds", "allowed"), [(2e6, 50), (9e6, 10), (65e6, 1)])
+@pytest.mark.parametrize(("nanoseconds", "allowed"), [(1.01e6, 50), (8.01e6, 10), (64.01e6, 1)])
 def test_act_fails_a_load_whose_slow_reads_reach_their_share(act, nanoseconds, allowed):
     def bins(load):
         slow = allowed - (load <= 40)
         return {10**5: 1000 - slow, int(nanoseconds): slow}
 
-    _, found, why = search(act, bins=bins)
+    (node,) = act["nodes"]
+    # Alone, since the backlog behind a slow read counts against the lower limits too.
+    alone = node | {"slow": [limit for limit in node["slow"] if limit["below_pct"] == allowed / 10]}
+    _, found, why = search(act | {"nodes": [alone]}, bins=bins)
     assert found["load"] == 40
     assert why[0].startswith(f"{allowed / 10:g}% of I/Os took over")
+
+
+def test_act_counts_the_reads_that_fell_due_during_a_pause(act):
+    def bins(load):
+        """A pause of 100 ms in each second catches one read of each of the 62 threads, and a tenth of all arrivals."""
+        return {10**4: 2000 * load - 62, 10**8: 62} if load > 40 else {10**4: 1000}
+
+    _, found, why = search(act, bins=bins)
+    assert found["load"] == 40
+    assert float(re.match(r"with their backlog, about (\S+)% of I/Os took over 1 ms", why[0])[1]) == pytest.approx(
+        10, rel=0.06
+    )
+
+
+@pytest.mark.parametrize(("lag_s", "load"), [(9.9, 80), (10.1, 79)])
+def test_act_allows_10_s_of_lag_in_its_hour(act, lag_s, load):
+    def done(job, load, seconds):
+        return load / 2 if load > 80 else load * (1 - lag_s / HOUR * (load == 80))
+
+    assert search(act, done)[1]["load"] == load
 
 
 def test_act_gives_no_score_where_nothing_passes_or_a_job_fails(act):

@@ -110,6 +110,10 @@ def test_act_starts_at_150_times_the_base_load():
     ]
 
 
+def test_act_opens_the_drive_with_o_dsync_for_its_large_writes():
+    assert values(plan("act"), "act", "rw", "sync")[-1] == ("randwrite", "dsync")
+
+
 @pytest.mark.parametrize(("name", "rounded"), [("act", [1536]), ("jesd219", list(range(512, 4096, 512)))])
 def test_a_size_that_is_rounded_up_is_a_deviation(name, rounded):
     assert not plan(name).deviations
@@ -142,5 +146,5 @@ def test_cdm_runs_the_profile_of_the_drive_and_rests_only_between_tests(kind, te
         for offset, size in values(planned, name, "offset", "size"):
             assert size == GIB
             assert data[0][0] <= offset < offset + size <= sum(data[0])
-    order = [node.get("seconds", "fio") for node in phase(planned, "fresh")["nodes"]]
+    order = [node.get("seconds", "fio") for node in phase(planned, "fresh")["nodes"] if "probe" not in node]
     assert order == (["fio"] * 4 + [5]) * 7 + ["fio"] * 4 + [300]

@@ -22,7 +22,11 @@ def essd():
 
 
 def outline(planned, name):
-    return [node["seconds"] if node["kind"] == "rest" else node["kind"] for node in phase(planned, name)["nodes"]]
+    return [
+        node["seconds"] if node["kind"] == "rest" else node["kind"]
+        for node in phase(planned, name)["nodes"]
+        if "probe" not in node
+    ]
 
 
 def statuses(planned, status):

@@ -27,6 +27,7 @@ class Claim:
         self._lock_fds: list[int] = []
         self._exclusive_fds: list[int] = []
         self._marked = False
+        self._identity: dict[str, Any] = {}
 
     def __enter__(self) -> Claim:
         self._target = target = find(self._request)
@@ -213,7 +214,10 @@ class Claim:
         return disks.counters(self._target.disk) if self._target.disk else None
 
     def health(self) -> dict[str, int | None] | None:
-        return health.read(self._target) if self.present() else None
+        if not self.present():
+            return None
+        self._identity = self._identity or health.controller(self._target)
+        return health.read(self._target, self._identity)
 
     def dumps(self) -> dict[str, str]:
         return health.dumps(self._target) if self.present() else {}

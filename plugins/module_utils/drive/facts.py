@@ -8,7 +8,7 @@ from typing import Any
 
 from ..errors import UserError
 from . import ata, guard, link, locks, nvme, purge, scratch, system
-from .system import MissingTools, text
+from .system import MissingTools, number, text
 from .target import Request, Target, find
 
 _TOOLS = {"nvme": ("nvme",), "sata": ("hdparm", "smartctl")}
@@ -86,7 +86,9 @@ def _record(target: Target, request: Request, method: str, details: Mapping[str,
         "firmware": details.get("firmware") or (text(disk.folder / "device/firmware_rev") if disk else None),
         "capacity_bytes": target.capacity_bytes,
         "logical_block_bytes": target.block_bytes,
-        "indirection_unit_bytes": request.indirection_unit_bytes or details.get("indirection_unit_bytes"),
+        "indirection_unit_bytes": request.indirection_unit_bytes,
+        "preferred_write_bytes": details.get("preferred_write_bytes"),
+        "queue_tags": number(disk.folder / "device/queue_depth") if disk and target.kind == "sata" else None,
         "lba_format": details.get("lba_format"),
         "write_cache": text(disk.folder / "queue/write_cache") if disk else None,
         "power_state": details.get("power_state"),

@@ -13,9 +13,12 @@ from .target import Target
 
 _DATA_UNIT_BYTES = 512_000
 _ZERO_CELSIUS_K = 273
+# The bit of critical_warning for a temperature past its limit.
+TOO_HOT = 1 << 1
+_ATA_TEMPERATURE_ATTRIBUTES = (190, 194)
 _SMART = {
     "nvme": ["nvme", "smart-log", "{}", "--output-format=json"],
-    "sata": ["smartctl", "--json", "--info", "--health", "--attributes", "--log=devstat", "{}"],
+    "sata": ["smartctl", "--json", "--info", "--health", "--attributes", "--log=devstat", "--log=scttempsts", "{}"],
 }
 _DUMPS = {
     "nvme": {
@@ -41,7 +44,7 @@ def whole_number(value: Any) -> int | None:
     return value if type(value) is int else None
 
 
-def _at(document: Any, *keys: str) -> Any:
+def _at(document: Any, *keys: str | int) -> Any:
     for key in keys:
         document = document.get(key) if isinstance(document, Mapping) else None
     return document
@@ -55,15 +58,30 @@ def _times(count: int | None, unit: int | None) -> int | None:
     return None if count is None or unit is None else count * unit
 
 
-def from_nvme_cli(log: Mapping[str, Any]) -> dict[str, int | None]:
-    def both_levels(name: str) -> int | None:
-        counts = [whole_number(log.get(f"thm_temp{level}_{name}")) for level in (1, 2)]
-        return None if counts == [None, None] else sum(count or 0 for count in counts)
+def _celsius(kelvin: Any) -> int | None:
+    """0 K means that there is no sensor, or no limit."""
+    number = whole_number(kelvin)
+    return number - _ZERO_CELSIUS_K if number else None
 
-    kelvin = whole_number(log.get("temperature"))
+
+def from_nvme_cli(log: Mapping[str, Any], controller: Mapping[str, Any] | None = None) -> dict[str, int | None]:
+    """`controller` is Identify Controller. It has the limits, and says which counters the drive keeps."""
+
+    def counter(feature: str, *names: str) -> int | None:
+        counts = [count for name in names if (count := whole_number(log.get(name))) is not None]
+        # A drive that lacks the feature leaves the field at 0.
+        lacking = whole_number(_at(controller, feature)) == 0 and not any(counts)
+        return sum(counts) if counts and not lacking else None
+
+    def both_levels(name: str) -> int | None:
+        return counter("hctma", f"thm_temp1_{name}", f"thm_temp2_{name}")
+
     return {
-        # 0 K means that there is no sensor.
-        "temperature_c": kelvin - _ZERO_CELSIUS_K if kelvin else None,
+        "temperature_c": _celsius(log.get("temperature")),
+        "warning_limit_c": _celsius(_at(controller, "wctemp")),
+        "critical_limit_c": _celsius(_at(controller, "cctemp")),
+        "warning_minutes": counter("wctemp", "warning_temp_time"),
+        "critical_minutes": counter("cctemp", "critical_comp_time"),
         "throttle_events": both_levels("trans_count"),
         "throttle_seconds": both_levels("total_time"),
         "media_errors": whole_number(log.get("media_errors")),
@@ -83,19 +101,26 @@ def from_smartctl(report: Mapping[str, Any]) -> dict[str, int | None]:
         for page in _at(report, "ata_device_statistics", "pages") or []
         for row in _at(page, "table") or []
     }
-    attributes = {_at(row, "id"): _at(row, "raw") for row in _at(report, "ata_smart_attributes", "table") or []}
+    attributes = {_at(row, "id"): row for row in _at(report, "ata_smart_attributes", "table") or []}
     block_bytes = whole_number(report.get("logical_block_size"))
     passed = _at(report, "smart_status", "passed")
+    too_hot = any(_at(attributes.get(number), "when_failed") == "now" for number in _ATA_TEMPERATURE_ATTRIBUTES)
+    heat = report.get("temperature")
     return {
-        "temperature_c": whole_number(_at(report, "temperature", "current")),
+        "temperature_c": whole_number(_at(heat, "current")),
+        "warning_limit_c": _first(statistics.get("Specified Maximum Operating Temperature"), _at(heat, "op_limit_max"))
+        or None,
+        "critical_limit_c": whole_number(_at(heat, "limit_max")) or None,
+        "warning_minutes": _first(statistics.get("Time in Over-Temperature"), _at(heat, "lifetime_over_limit_minutes")),
+        "critical_minutes": None,
         "throttle_events": None,
         "throttle_seconds": None,
-        "media_errors": _first(statistics.get("Number of Reported Uncorrectable Errors"), attributes.get(187)),
+        "media_errors": _first(statistics.get("Number of Reported Uncorrectable Errors"), _at(attributes, 187, "raw")),
         "written_bytes": _times(whole_number(statistics.get("Logical Sectors Written")), block_bytes),
         "read_bytes": _times(whole_number(statistics.get("Logical Sectors Read")), block_bytes),
         "used_pct": whole_number(statistics.get("Percentage Used Endurance Indicator")),
         "power_on_hours": whole_number(_at(report, "power_on_time", "hours")),
-        "critical_warning": None if passed is None else int(not passed),
+        "critical_warning": None if passed is None and not too_hot else int(passed is False) | TOO_HOT * too_hot,
     }
 
 
@@ -103,7 +128,15 @@ def _for(target: Target, command: list[str]) -> list[str]:
     return [target.path if word == "{}" else word for word in command]
 
 
-def read(target: Target) -> dict[str, int | None] | None:
+def controller(target: Target) -> dict[str, Any]:
+    """What `read` needs to know of an NVMe drive. It does not change, so it is asked once."""
+    with suppress(UserError):
+        if target.kind == "nvme":
+            return system.query_json(_for(target, _DUMPS["nvme"]["id-ctrl.json"]))
+    return {}
+
+
+def read(target: Target, identity: Mapping[str, Any] | None = None) -> dict[str, int | None] | None:
     if target.kind not in _SMART:
         return None
     try:
@@ -111,7 +144,7 @@ def read(target: Target) -> dict[str, int | None] | None:
         document = system.query_json(_for(target, _SMART[target.kind]), any_status=True)
     except UserError:
         return None
-    values = from_nvme_cli(document) if target.kind == "nvme" else from_smartctl(document)
+    values = from_nvme_cli(document, identity) if target.kind == "nvme" else from_smartctl(document)
     return values if any(value is not None for value in values.values()) else None
 
 

@@ -55,8 +55,8 @@ def details(target: Target) -> dict[str, Any]:
     return {
         "firmware": str(controller.get("fr", "")).strip() or None,
         "lba_format": lba_format(namespace)["lbaf"],
-        # NPWG counts from zero.
-        "indirection_unit_bytes": None if npwg is None else (npwg + 1) * target.block_bytes,
+        # NPWG counts from zero. It is no indirection unit: drives sold for 4 KiB work give 128 KiB and more.
+        "preferred_write_bytes": None if npwg is None else (npwg + 1) * target.block_bytes,
         "power_state": _power_state(target.path),
     }
 

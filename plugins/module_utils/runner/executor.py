@@ -11,6 +11,7 @@ from contextlib import ExitStack, suppress
 from ..drive.claim import Claim
 from ..errors import UserError
 from .launcher import ROOMY_SECONDS, Launcher
+from .log_watch import LogWatch
 from .oltp import Database
 from .progress import Progress
 from .recorder import Recorder
@@ -38,6 +39,7 @@ class Executor:
         self._claim, self._schedule, self._stop, self._progress = claim, schedule, stop, progress
         self._check_conditions = check_conditions
         self._launcher = Launcher(fio, claim.io_path, store.result)
+        self._logs = LogWatch()
         self._database = Database(claim, store.result, stop, record_file_system)
         self._recorder = Recorder(store, claim, schedule)
         self._running: Step | None = None
@@ -79,14 +81,17 @@ class Executor:
         if step.process is None and not step.runs_alone:
             held = self._launcher.prepare(itertools.chain([step], self._schedule.ahead()), quiet=True)
         process = self._launcher.launch(step)
-        self._wait(lambda: all(other.ready for other in [process, *held]))
-        self._begin(step, process.release)
-        roomy = step.ramp_s >= ROOMY_SECONDS
-        if roomy:
-            self._read_health(step)
-        if not step.runs_alone:
-            self._launcher.prepare(self._schedule.ahead(), quiet=roomy)
-        self._wait(lambda: process.exited if step.runs_alone else process.done)
+        if not all(other.ready for other in [process, *held]):
+            step.line["unready"] = True
+            self._wait(lambda: all(other.ready for other in [process, *held]))
+        with self._logs.over(process):
+            self._begin(step, process.release)
+            roomy = step.ramp_s >= ROOMY_SECONDS
+            if roomy:
+                self._read_health(step)
+            if not step.runs_alone:
+                self._launcher.prepare(self._schedule.ahead(), quiet=roomy)
+            self._wait(lambda: process.exited if step.runs_alone else process.done)
         if step.node["buffered"]:
             # A failing drive is reported through fio's own result.
             with suppress(OSError):
@@ -129,6 +134,7 @@ class Executor:
             self._claim.verify()
         step.line["start"] = self._unix(time.monotonic())
         start()
+        self._note_clock(step)
         self._progress.begin(step, self._recorder.last)
         if step.line["phase"] != self._phase:
             self._phase = step.line["phase"]
@@ -137,11 +143,15 @@ class Executor:
     def _end(self, step: Step) -> None:
         self._last_end = time.monotonic()
         step.line["end"] = self._unix(self._last_end)
+        self._note_clock(step)
         before, self._counters = self._counters, self._claim.counters()
         if before and self._counters:
             step.traffic = {key: self._counters[key] - before[key] for key in before}
         self._running = None
         self._recorder.pending.append(step)
+
+    def _note_clock(self, step: Step) -> None:
+        step.clock_ahead_s.append(time.time() - time.monotonic() - self._epoch)
 
     def _read_health(self, step: Step) -> None:
         if health := self._claim.health():
@@ -165,8 +175,10 @@ class Executor:
                 continue
             steps = [*self._recorder.pending, self._running, *self._schedule.known()]
             processes = [step.process for step in steps if step and step.process and not step.process.exited]
-            pipes = [self._stop.fileno(), *(process.fileno() for process in processes)]
+            pipes = [self._stop.fileno(), *self._logs.pipes, *(process.fileno() for process in processes)]
             heard = select.select(pipes, [], [], left if left and left > 0 else None)[0]
+            if set(self._logs.pipes) & set(heard):
+                self._logs.listen()
             for process in processes:
                 if process.fileno() in heard:
                     process.listen()

@@ -18,14 +18,14 @@ from pathlib import Path
 from .store import sync
 
 _PR_SET_PDEATHSIG = 1
-_LIBC = ctypes.CDLL(None)
+LIBC = ctypes.CDLL(None)
 _JSON_START = re.compile(rb'^\{\s*"fio version"', re.MULTILINE)
 GRACE_SECONDS = 4
 
 
 def die_with_parent() -> None:
     """A killed runner must leave nothing that writes to the drive."""
-    _LIBC.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    LIBC.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
 class FioProcess:
@@ -35,6 +35,8 @@ class FioProcess:
         self.exited = False
         # Bytes that the kernel charged to the process, known once it has exited.
         self.charged = {"read_bytes": 0, "write_bytes": 0}
+        # Those whose I/O is over, as a LogWatch has seen.
+        self.threads_logging = 0
         self._threads = threads
         self._reports = b""
         self._reading, writing = os.pipe()
@@ -72,7 +74,7 @@ class FioProcess:
 
     @property
     def done(self) -> bool:
-        return self.exited or self._reports.count(b"d") >= self._threads
+        return self.exited or max(self._reports.count(b"d"), self.threads_logging) >= self._threads
 
     def listen(self) -> None:
         """Take what the pipe has. It ends when the process does."""

@@ -8,7 +8,7 @@ from .. import fio_output
 from ..errors import UserError
 from .step import Data, Step
 
-RECORDED = ("job", "sections", "measured", "point", "run", "workload", "tail")
+RECORDED = ("job", "sections", "measured", "point", "run", "workload", "tail", "probe")
 # udev or a monitor may read a few blocks, which changes no figure. Any foreign write counts.
 HARMLESS_READ_BYTES = 2**20
 
@@ -19,8 +19,9 @@ def fio_fault(step: Step, result: Path) -> str | None:
     folder, line = step.process.folder, step.line
     line |= {key: step.node[key] for key in RECORDED if key in step.node and key not in line}
     line |= {"section": step.node["sections"][0], "output": f"{folder.relative_to(result)}/fio.json"}
-    said = step.process.tidy()
+    said = step.said = step.process.tidy()
     if step.node["workload"]["log"]:
+        line["logs_watched"] = step.process.threads_logging >= step.node["threads"]
         line["logs"] = {
             kind: [f"{path.relative_to(result)}.gz" for path in sorted(folder.glob(f"*_{kind}.*.log"))]
             for kind in ("bw", "iops", "clat")
@@ -31,13 +32,14 @@ def fio_fault(step: Step, result: Path) -> str | None:
     except UserError:
         return f"fio ended with no results: {said.strip().splitlines()[0][:300] if said.strip() else 'it was killed'}"
     jobs = list(step.jobs.values())
-    if started := max(job.started or 0 for job in jobs):
-        line["measured_start"] = started
+    if starts := [_started(step, job) for job in jobs if job.started]:
+        line["measured_start"] = round(max(starts), 4)
     # One job's error ends the others too, so the error comes first.
-    for job in sorted(jobs, key=lambda job: not job.error):
+    for job in sorted(jobs, key=lambda job: (not job.error, job.fell_under_floor(said))):
         stalled_throughout = not job.error and not job.ios and step.ramp_s
         if job.fault and not stalled_throughout:
-            return job.fault if len(jobs) == 1 else f"in job {job.name}, {job.fault}"
+            fault = "the job fell under its minimum rate" if job.fell_under_floor(said) else job.fault
+            return fault if len(jobs) == 1 else f"in job {job.name}, {fault}"
     return _cut_short(step.node["workload"], jobs)
 
 
@@ -55,9 +57,21 @@ def _uncounted(workload: Data) -> int:
     return int(workload["buffer_bytes"]) if workload["until_steady"] else 0
 
 
+def _started(step: Step, job: fio_output.Job) -> float:
+    """The end of the job's ramp by the journal's clock. fio gives it by the bench's, which may have been set since."""
+    due = step.line["start"] + step.ramp_s
+    readings = [(job.started or 0) - ahead_s for ahead_s in step.clock_ahead_s]
+    return float(max(min(readings, key=lambda reading: abs(reading - due), default=due), step.line["start"]))
+
+
+def io_start(step: Step) -> float:
+    return float(step.line["start"] if step.ramp_s else step.line.get("measured_start") or step.line["start"])
+
+
 def io_end(step: Step) -> float:
-    """When the step's last I/O completed. fio writes its logs between that and the journalled end."""
-    ends = [job.started + job.runtime_s for job in step.jobs.values() if job.started]
+    """When the step's last I/O completed. The runner learns of it later. Buffered writes go on until our own sync."""
+    jobs = [] if step.node.get("buffered") else step.jobs.values()
+    ends = [_started(step, job) + job.runtime_s for job in jobs if job.started]
     return float(min(max(ends), step.line["end"]) if ends and max(ends) > step.line["start"] else step.line["end"])
 
 
@@ -65,16 +79,25 @@ def foreign_io(step: Step) -> dict[str, int] | None:
     """What the device counted beyond our own I/O. None where that can't be told."""
     if step.traffic is None or step.runs_alone:
         return None
-    ours = {"read_bytes": 0, "write_bytes": 0}
-    if step.process:
-        ours = {
-            "read_bytes": sum(job.read.bytes for job in step.jobs.values()),
-            "write_bytes": sum(job.write.bytes for job in step.jobs.values()),
-        }
-        if step.ramp_s:
-            # fio leaves the ramp out of its totals; the kernel's account of the process has it.
-            if any(step.process.charged[key] < ours[key] for key in ours):
-                return None
-            ours = step.process.charged
+    ours = _own_bytes(step)
+    if ours is None:
+        return None
     extra = {key: max(step.traffic[key] - ours[key], 0) for key in ours}
     return extra | {"read_bytes": extra["read_bytes"] if extra["read_bytes"] > HARMLESS_READ_BYTES else 0}
+
+
+def _own_bytes(step: Step) -> dict[str, int] | None:
+    """The most that the step itself can have read and written."""
+    reported = {
+        "read_bytes": sum(job.read.bytes for job in step.jobs.values()),
+        "write_bytes": sum(job.write.bytes for job in step.jobs.values()),
+    }
+    if not step.process:
+        return reported
+    # fio leaves a ramp out of its totals. The kernel's account of the process has it, and fio's own files too.
+    charged = step.process.charged
+    accounted = all(charged[key] >= count for key, count in reported.items())
+    if step.ramp_s:
+        return charged if accounted else None
+    most = {key: count + _uncounted(step.node["workload"]) for key, count in reported.items()}
+    return {key: min(count, charged[key]) for key, count in most.items()} if accounted else most

@@ -32,7 +32,7 @@ class Attempt:
         self._store, self._claim, self._orders = store, claim, orders
         self._plan = read_json(store.result / "plan.json")
         self._manifest = read_json(store.manifest)
-        self._add_deviations(orders["deviations"])
+        self._add_deviations(orders["deviations"] + resume.changed_setup(self._manifest, orders.get("setup")))
 
     def try_out(self) -> None:
         for job in sorted(self._store.result.glob("jobs/*.fio")):

@@ -25,6 +25,8 @@ class Recorder:
         self._store, self._claim, self._schedule = store, claim, schedule
         self.pending: deque[Step] = deque()
         self.last: Step | None = None
+        # When the drive went quiet for the idle time that was journalled last.
+        self._idle_since = 0.0
 
     def record_ended(self, running: Step | None) -> None:
         """Journal what can be judged by now. A failed step raises UserError."""
@@ -53,14 +55,26 @@ class Recorder:
         if fault and not self._claim.present():
             return DRIVE_GONE
         if fault and "changes" in step.node and any(job.error for job in step.jobs.values()):
-            # In a search, a job's error is a result.
+            # In a search, a missed floor is a result. Any other error leaves the search with none.
             step.line["job_error"] = fault
+            if any(job.error and not job.fell_under_floor(step.said) for job in step.jobs.values()):
+                step.line["io_error"] = True
             return None
         if not fault and (foreign := judge.foreign_io(step)) is not None:
             step.line["foreign"] = foreign
-        if step.process and self.last and self.last.process:
-            step.line["gap_s"] = round(max(step.line["start"] - judge.io_end(self.last), 0), 4)
+        self._note_idleness(step)
         return fault
+
+    def _note_idleness(self, step: Step) -> None:
+        """By fio's own times, since a runner that is held up learns late of a job's end."""
+        last = self.last
+        if step.node.get("idle"):
+            self._idle_since = judge.io_end(last) if last else step.line["start"]
+        elif step.process and last and last.process:
+            step.line["gap_s"] = round(max(step.line["start"] - judge.io_end(last), 0), 4)
+        elif step.process and last and last.node.get("idle"):
+            actual_s = round(max(judge.io_start(step) - self._idle_since, 0), 4)
+            step.line["idle"] = {"planned_s": last.node["seconds"], "actual_s": actual_s}
 
     def _append(self, step: Step, status: str, message: str | None = None) -> None:
         step.line |= {"status": status} | ({"message": message} if message else {})

@@ -2,10 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from .. import journal
 from .step import Data
+
+_SETUP: dict[str, Callable[[Data], object]] = {
+    "fio": lambda manifest: manifest["tools"]["fio"]["version"],
+    "kernel": lambda manifest: manifest["host"]["facts"].get("kernel"),
+    "firmware": lambda manifest: manifest["drive"].get("firmware"),
+    "write cache": lambda manifest: manifest["drive"].get("write_cache"),
+}
 
 
 @dataclass(frozen=True)
@@ -47,6 +55,15 @@ def _last_purge(nodes: list[Data], lines: list[journal.Line]) -> int:
     if last["status"] == "ok" and nodes[reached]["kind"] not in ("repeat", "search"):
         reached = next((index for index in range(reached + 1, len(nodes)) if nodes[index]["kind"] != "rest"), reached)
     return max((index for index in range(reached + 1) if nodes[index]["kind"] == "purge"), default=0)
+
+
+def changed_setup(then: Data, now: Data | None) -> list[Data]:
+    """A deviation for each part of the set-up in which the manifest of a resume differs from the run's own."""
+    return [
+        {"what": f"{what} at a resume", "expected": read(then), "actual": read(now)}
+        for what, read in _SETUP.items()
+        if now and read(then) != read(now)
+    ]
 
 
 def next_number(lines: list[journal.Line]) -> int:

@@ -9,8 +9,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from typing import Any
 
+from ..backlog import Backlog
 from ..histogram import Histogram
-from .search_rules import RULES, Trial, Verdict
+from .search_rules import RULES, Found, Trial, Verdict
 from .step import Data, Step, Walk, until_judged
 
 
@@ -31,6 +32,10 @@ def trials(node: Data, new: Callable[[Data], Step]) -> Walk:
             "judged": judged["section"],
             "iops": verdict.iops,
         }
+        if step.line.get("io_error"):
+            reason = f"The search ended at a load of {trial.load}: {verdict.why}."
+            step.line["search"] = asdict(Found(None, None, [verdict.step], reason))
+            return
         try:
             trial = search.send(verdict)
         except StopIteration as end:
@@ -93,17 +98,25 @@ def _verdict(step: Step, node: Data, judged: str, trial: Trial) -> Verdict:
     if "job_error" in step.line:
         return Verdict(step.line["id"], False, None, step.line.pop("job_error"), job_error=True)
     job = step.jobs[judged]
-    why = next(itertools.chain(_rates_missed(step, node, trial), _latencies_missed(job.histogram, node)), None)
+    missed = [_rates_missed(step, node, trial), _latencies_missed(job.histogram, node)]
+    if offered := step.node["workload"]["rate_iops"]:
+        missed.append(_backlog_missed(Backlog.of(job.histogram, step.node["workload"], offered), node))
+    why = next(itertools.chain(*missed), None)
     return Verdict(step.line["id"], why is None, job.iops, why)
 
 
 def _rates_missed(step: Step, node: Data, trial: Trial) -> Iterator[str]:
-    for job in node["jobs"] if node["held_pct"] else ():
-        if offered := _at_load(job, trial)["rate_iops"]:
-            # By count, since a paced thread's last sleep can stretch the time that fio reports.
-            share_pct = 100 * step.jobs[job["section"]].ios / (offered * trial.seconds)
-            if share_pct < node["held_pct"]:
-                yield f"job {job['section']} did {math.floor(share_pct * 10) / 10:g}% of its {offered:,g} IOPS"
+    for job in node["jobs"]:
+        if not (offered := _at_load(job, trial)["rate_iops"]):
+            continue
+        name = job["section"]
+        # By count, since a paced thread's last sleep can stretch the time that fio reports.
+        if node["held_pct"] and (share_pct := 100 * step.jobs[name].ios / (offered * trial.seconds)) < node["held_pct"]:
+            yield f"job {name} did {math.floor(share_pct * 10) / 10:g}% of its {offered:,g} IOPS"
+        if allowed_s := node.get("max_lag_s"):
+            lag_s = max(trial.seconds - step.jobs[name].ios / offered, step.jobs[name].longest_wait_us / 1e6)
+            if lag_s > allowed_s:
+                yield f"job {name} fell {lag_s:.3g} s behind its rate, and {allowed_s:g} s are allowed"
 
 
 def _latencies_missed(histogram: Histogram, node: Data) -> Iterator[str]:
@@ -122,6 +135,22 @@ def _latencies_missed(histogram: Histogram, node: Data) -> Iterator[str]:
                 f"{100 * share:.3g}% of I/Os took over {limit['over_us'] / 1000:g} ms, "
                 f"and under {limit['below_pct']:g}% may"
             )
+
+
+def _backlog_missed(backlog: Backlog, node: Data) -> Iterator[str]:
+    """The same limits, with each I/O counted from its arrival."""
+    for limit in node["latency"]:
+        share_pct = round(100 * (backlog.share_over(limit["at_most_us"]) or 0), 9)
+        if share_pct > round(100 - limit["percentile"], 9):
+            yield _from_arrival(share_pct, limit["at_most_us"], f"{100 - limit['percentile']:g}")
+    for limit in node["slow"]:
+        share_pct = round(100 * (backlog.share_over(limit["over_us"]) or 0), 9)
+        if share_pct >= limit["below_pct"]:
+            yield _from_arrival(share_pct, limit["over_us"], f"under {limit['below_pct']:g}")
+
+
+def _from_arrival(share_pct: float, limit_us: float, allowed: str) -> str:
+    return f"with their backlog, about {share_pct:.3g}% of I/Os took over {limit_us / 1000:g} ms, and {allowed}% may"
 
 
 def changed_job(text: str, changes: dict[str, dict[str, Any]]) -> str:

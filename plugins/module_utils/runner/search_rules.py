@@ -74,23 +74,18 @@ def _step_down(rule: dict[str, Any]) -> Search:
     def confirm(load: int, screened: Verdict) -> Generator[Trial, Verdict, Verdict]:
         return (yield Trial(load, rule["full_s"], "confirm")) if screened.passed else screened
 
-    def broken(verdict: Verdict) -> bool:
-        return verdict.job_error and bool(rule["error_ends"])
-
     load = rule["from"]
     while (verdict := (yield from screen(load, "double"))).passed and load < rule["to"]:
         load = min(2 * load, rule["to"])
     verdict, bad = (yield from confirm(load, verdict)), load
-    while not verdict.passed and not broken(verdict) and load > 1:
+    while not verdict.passed and load > 1:
         bad, load = load, load - max(load * rule["step_pct"] // 100, 1)
         verdict = yield from confirm(load, (yield from screen(load, "step")))
     good, best = load, verdict
-    while best.passed and not broken(verdict) and bad - good > 1:
+    while best.passed and bad - good > 1:
         load = (good + bad) // 2
         verdict = yield from confirm(load, (yield from screen(load, "bisect")))
         good, bad, best = (load, bad, verdict) if verdict.passed else (good, load, best)
-    if broken(verdict):
-        return Found(None, None, [verdict.step], f"A job failed at a load of {load}: {verdict.why}.")
     return _passed(good, [best]) if best.passed else Found(None, None, [best.step], f"No load passed: {best.why}.")
 
 

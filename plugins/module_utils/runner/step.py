@@ -23,6 +23,10 @@ class Step:
     jobs: dict[str, Job] = field(default_factory=dict)
     # What the device counted between its start and its end.
     traffic: dict[str, int] | None = None
+    # How far the bench's clock, which fio reads, was ahead of the journal's at its start and at its end.
+    clock_ahead_s: list[float] = field(default_factory=list)
+    # What fio printed beside its JSON.
+    said: str = ""
     judged: bool = False
     # Its place in a node of many steps, for the progress line.
     turn: str | None = None

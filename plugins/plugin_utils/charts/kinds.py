@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from ..figures.metrics import matches
-from . import kinds_points, kinds_samples, kinds_steps, selection
+from . import kinds_points, kinds_samples, kinds_steps, remarks, selection
 from .model import Chart
 from .run import Point, Run, Spec
 from .selection import Group, listed
@@ -40,6 +40,7 @@ def chart_of(run: Run, spec: Spec, phase: str | None) -> Chart:
         chart.notes.append(f"Idle times are named as in the method; this run waited {scale} × as long.")
     if any(point.get("wrapped") for group in groups for point in group.points):
         chart.notes.append("The writes reached the end of their range, and started over.")
+    chart.notes += remarks.on_chart(chart, run, {group.phase for group in groups})
     if disturbances := run.disturbances({group.phase for group in groups}):
         chart.notes.append(f"Warning: {disturbances}.")
     return signed(chart, run)

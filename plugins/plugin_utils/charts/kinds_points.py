@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 
 from ..figures import latency
-from ..figures.metrics import PERCENTILES, value
+from ..figures.metrics import PASS_LIMITS, PERCENTILES, SYNC_LATENCIES, backlogged, value
 from . import palette
 from .model import Axis, Bar, BarGroup, Chart, Mark, Series
 from .quantities import METRICS, Quantity, quantity
@@ -32,6 +32,7 @@ def lines(spec: Spec, groups: Sequence[Group]) -> Chart:
     pens = palette.pens(len(groups) * len(metrics), ordered=len(groups) == 1)
     limit, left_out = spec.get("y_below", math.inf), 0
     reasons: list[str] = []
+    withheld: list[Point] = []
     for group in groups:
         order = spec.get("label_by") or x_key
         points = sorted((p for p in group.points if is_number(value(p, x_key))), key=lambda p: value(p, order) or 0)
@@ -40,6 +41,7 @@ def lines(spec: Spec, groups: Sequence[Group]) -> Chart:
             measured = [point for point in points if is_number(value(point, metric))]
             shown = [point for point in measured if value(point, metric) < limit]
             left_out += len(measured) - len(shown)
+            withheld += [point for point in points if value(point, metric) is None and backlogged(point, metric)]
             name = ", ".join(filter(None, (group.label, _short_name(metric) if len(metrics) > 1 else "")))
             series = Series(name, [value(p, x_key) for p in shown], [value(p, metric) for p in shown], pen)
             if pen == palette.CONTEXT:
@@ -55,14 +57,23 @@ def lines(spec: Spec, groups: Sequence[Group]) -> Chart:
                 chart.notes.append(f"No point is under the limit: {name}")
     if reasons:
         chart.notes.append(f"Hollow dot: {', or '.join(dict.fromkeys(reasons))}.")
+    if withheld:
+        chart.notes.append(f"Left out: {why_withheld(withheld)}.")
     if left_out:
         shown_limit = show(limit, y_quantity.dimension, groups[0].run.units).replace(".00 ", " ")
         if not chart.series:
             raise NothingToDraw(f"it leaves out points of {shown_limit} and more, which is all of them")
         chart.notes.append(f"Left out: {left_out} point{'s' * (left_out > 1)} of {shown_limit} and more.")
     if not chart.series:
-        raise NothingToDraw("none of its points has this figure")
+        raise NothingToDraw(
+            f"it has only {why_withheld(withheld)}" if withheld else "none of its points has this figure"
+        )
     return chart
+
+
+def why_withheld(points: Sequence[Point]) -> str:
+    unheld = any(point.get("held") is False for point in points)
+    return "percentiles that a backlog spoils" + ", as where the drive did not hold the offered rate" * unheld
 
 
 def qos(spec: Spec, groups: Sequence[Group]) -> Chart:
@@ -94,7 +105,7 @@ def bars(spec: Spec, groups: Sequence[Group]) -> Chart:
             bar = (
                 Bar(height, pen.colour, caveat(point, metric)[0])
                 if is_number(height)
-                else Bar(None, "", "Not measured")
+                else Bar(None, "", "Withheld: backlog" if backlogged(point, metric) else "Not measured")
             )
             rows.setdefault(describe(point, axes, group.run.units) or name, []).append(bar)
         if axes and len(members) > 1:
@@ -128,17 +139,19 @@ def score(spec: Spec, groups: Sequence[Group]) -> Chart:
 
 
 def pass_line(found: Score, units: str) -> list[Mark]:
-    if "pass_over" not in found.spec:
-        return []
-    line = found.spec["pass_over"]
-    return [Mark("x", line, f"A pass is over {show(line, found.quantity.dimension, units)}", palette.INK)]
+    limits = [(found.spec[key], side) for key, side in PASS_LIMITS.items() if key in found.spec]
+    return [
+        Mark("x", line, f"A pass is {side} {show(line, found.quantity.dimension, units)}", palette.INK)
+        for line, side in limits
+    ]
 
 
 def shared_quantity(metrics: Sequence[str]) -> Quantity:
     first = quantity(metrics[0])
     if any(quantity(metric).dimension != first.dimension for metric in metrics):
         raise NothingToDraw(f"{', '.join(metrics)} do not share a unit")
-    return first if len(metrics) == 1 else first._replace(name=_SHARED_NAMES.get(first.dimension, first.name))
+    shared = "Sync latency" if set(metrics) <= set(SYNC_LATENCIES) else _SHARED_NAMES.get(first.dimension, first.name)
+    return first if len(metrics) == 1 else first._replace(name=shared)
 
 
 def caveat(point: Point, metric: str) -> tuple[str, str]:
@@ -150,7 +163,11 @@ def caveat(point: Point, metric: str) -> tuple[str, str]:
         return "failed", "the trial failed"
     if point.get("held") is False:
         return "not held", "the drive did not hold the offered rate"
-    if metric.startswith("lat_us.") and metric.removeprefix("lat_us.") in (point.get("few_samples") or ()):
+    if backlogged(point, metric or "lat_mean_us"):
+        return "backlog", "I/Os were held up before fio began to time them"
+    if point.get("host_limited"):
+        return "", "the bench's CPU may have been the limit"
+    if metric.removeprefix("lat_us.") in (point.get("few_samples") or ()):
         return "", f"fewer than {latency.few(point)} lie beyond this percentile"
     return "", ""
 

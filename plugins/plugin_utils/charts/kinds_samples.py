@@ -7,9 +7,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..figures import health, latency
+from ...module_utils.backlog import Backlog
+from ...module_utils.histogram import Histogram
+from ..figures import health, latency, steps
 from . import palette
-from .model import Axis, Band, Chart, Mark, Series
+from .model import Axis, Band, Chart, Mark, Pen, Series
 from .quantities import Quantity, quantity
 from .run import Run, Spec
 from .selection import Group, NothingToDraw
@@ -87,29 +89,43 @@ def tail(spec: Spec, groups: Sequence[Group]) -> Chart:
     x = Axis(Quantity("Latency", "latency"), log=True, covers=(1, 10_000))
     chart = Chart(spec["name"], spec["title"], x, Axis(Quantity("Percentile", "percent"), ticks=ticks))
     for group in groups:
-        point = group.points[0]
-        histogram = latency.histogram(group.run.result, point)
-        count = histogram.count
-        if not count:
+        point, result = group.points[0], group.run.result
+        histogram = latency.histogram(result, point)
+        if not histogram.count:
             continue
-        # The curve ends at the slowest I/O: no percentile is drawn that so few I/Os can't give.
-        heights = [step / STEPS_PER_NINE for step in range(NINES * STEPS_PER_NINE + 1)]
-        heights = heights[: math.ceil(math.log10(count) * STEPS_PER_NINE) + 1]
-        latencies = [histogram.percentile_us(_percentile(nines)) or math.nan for nines in heights]
-        sound = max(sum(histogram.beyond(_percentile(nines)) >= latency.FEWEST_BEYOND for nines in heights), 1)
-        if group.pen == palette.CONTEXT:
-            chart.series.append(Series("", latencies, heights, group.pen, dots_every=0))
-            continue
-        work = f"{show(point.get('iops'), 'iops')}, {count:,} {latency.counted(point)}"
-        name = ": ".join(filter(None, (group.label, work)))
-        chart.series.append(Series(name, latencies[:sound], heights[:sound], group.pen, STEPS_PER_NINE))
-        if sound < len(heights):
-            pen = group.pen._replace(dashed=True)
-            chart.series.append(Series("", latencies[sound - 1 :], heights[sound - 1 :], pen, dots_every=0))
-            chart.notes.append(f"Dashed: fewer than {latency.few(point)} lie beyond this percentile.")
+        work = f"{show(point.get('iops'), 'iops')}, {histogram.count:,} {latency.counted(point)}"
+        _add_tail(chart, group, group.pen, work, histogram, latency.backlog_of(result, point))
+        if point.get("syncs") and group.pen != palette.CONTEXT:
+            pen = palette.pen(1) if len(groups) == 1 else group.pen._replace(width=group.pen.width / 2)
+            syncs = latency.syncs(result, steps.reported(result, point)).histogram
+            _add_tail(chart, group, pen, f"{syncs.count:,} syncs", syncs, None)
     if not chart.series:
-        raise NothingToDraw("its points have no latency histogram")
+        raise NothingToDraw(
+            "a backlog spoils its percentiles" if chart.notes else "its points have no latency histogram"
+        )
     return chart
+
+
+def _add_tail(chart: Chart, group: Group, pen: Pen, work: str, histogram: Histogram, backlog: Backlog | None) -> None:
+    # The curve ends at the slowest I/O: no percentile is drawn that so few I/Os can't give.
+    heights = [step / STEPS_PER_NINE for step in range(NINES * STEPS_PER_NINE + 1)]
+    heights = heights[: math.ceil(math.log10(histogram.count or 1) * STEPS_PER_NINE) + 1]
+    latencies = [histogram.percentile_us(_percentile(nines)) or math.nan for nines in heights]
+    if backlog:
+        latencies = [math.nan if backlog.spoils(_percentile(n), us) else us for n, us in zip(heights, latencies)]
+        chart.notes.append("Left out: percentiles that a backlog spoils.")
+    if all(map(math.isnan, latencies)):
+        return
+    if pen == palette.CONTEXT:
+        chart.series.append(Series("", latencies, heights, pen, dots_every=0))
+        return
+    sound = max(sum(histogram.beyond(_percentile(nines)) >= latency.FEWEST_BEYOND for nines in heights), 1)
+    name = ": ".join(filter(None, (group.label, work)))
+    chart.series.append(Series(name, latencies[:sound], heights[:sound], pen, STEPS_PER_NINE))
+    if sound < len(heights):
+        dashed = pen._replace(dashed=True)
+        chart.series.append(Series("", latencies[sound - 1 :], heights[sound - 1 :], dashed, dots_every=0))
+        chart.notes.append(f"Dashed: fewer than {latency.few(group.points[0])} lie beyond this percentile.")
 
 
 def _percentile(nines: float) -> float:
@@ -140,5 +156,8 @@ def temperature(run: Run) -> Chart:
     times, degrees = np.array(readings, dtype=float).T
     chart = over_the_run(run, "temperature", "Drive temperature", Quantity("Temperature", "celsius"), times, degrees)
     chart.series[0].label = f"{degrees.min():g} to {degrees.max():g} °C"
+    for key, name in (("warning_limit_c", "warning"), ("critical_limit_c", "critical")):
+        if limit := health.ends(run.result)[0].get(key):
+            chart.notes.append(f"The drive's own {name} limit is {limit:g} °C.")
     chart.subtitle = "Read in rests and ramps, never during a measurement, so the peak may be higher"
     return chart

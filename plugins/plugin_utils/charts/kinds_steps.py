@@ -7,11 +7,12 @@ import math
 from collections.abc import Sequence
 
 from ...module_utils.errors import UserError
+from ...module_utils.fio_output import Job
 from ..figures import latency, metrics, steps
 from . import palette
 from .model import Axis, Chart, Series
 from .quantities import quantity
-from .run import Spec
+from .run import Point, Spec
 from .selection import Group, NothingToDraw
 
 
@@ -26,9 +27,9 @@ def intervals(spec: Spec, groups: Sequence[Group]) -> Chart:
         except UserError:
             # The summary lists the damage.
             continue
-        values = [
-            metrics.value({"iops": j.iops, "bw_bytes_s": j.bw_bytes_s, **latency.figures(j)}, spec["y"]) for j in jobs
-        ]
+        if spec["y"].startswith("lat_us.") and metrics.backlogged(group.points[0], spec["y"]):
+            continue
+        values = [metrics.value(_figures(job), spec["y"]) for job in jobs]
         if all(value is None for value in values):
             continue
         ends = list(itertools.accumulate(job.runtime_s for job in jobs))
@@ -40,3 +41,8 @@ def intervals(spec: Spec, groups: Sequence[Group]) -> Chart:
     if not chart.series:
         raise NothingToDraw("none of its points has this figure")
     return chart
+
+
+def _figures(job: Job) -> Point:
+    rates = {"iops": job.iops, "bw_bytes_s": job.bw_bytes_s}
+    return rates | latency.figures(job) | latency.totals([job]) | latency.of_syncs(job.syncs)

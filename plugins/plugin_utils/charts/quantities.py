@@ -43,6 +43,12 @@ _PER_DIRECTION = {
 # What is measured at a point.
 METRICS = {
     **_PER_DIRECTION,
+    "sync_mean_us": Quantity("Sync latency, mean", "latency"),
+    **{f"sync_us.{key}": Quantity(f"Sync latency, {key}%", "latency") for key in PERCENTILES},
+    "sync_us.max": Quantity("Sync latency, maximum", "latency"),
+    "total_lat_mean_us": Quantity("Mean total latency", "latency"),
+    "total_lat_max_us": Quantity("Maximum total latency", "latency"),
+    "total_lat_stdev_us": Quantity("Total latency deviation", "latency"),
     "consistency_pct": Quantity(
         "Consistency",
         "percent",

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from ...module_utils.journal import Line
-from ..figures import series
+from ..figures import metrics, series
 from ..result.folder import Result
 from .quantities import AXES, Quantity, quantity
 from .units import show
@@ -18,7 +18,13 @@ Spec = dict[str, Any]
 
 _NOT_MEASURED = {"skipped": "Skipped", "not_run": "Not run", "failed": "Failed", "stopped": "Stopped"}
 _DISTURBANCES = {
-    "thermal": "the drive throttled from heat",
+    "not_settled": "the drive was not in steady state, so its writes are too fast",
+    "host_limited": "the bench's CPU may have been the limit",
+    "backlog": "latency leaves out a backlog of the offered load",
+    "idle_overrun": "an idle time was longer than it says",
+    "io_error": "a trial ended in an I/O error",
+    "thermal": "the drive was too hot",
+    "health": "the drive reported a fault of its own",
     "foreign_io": "other I/O reached the drive",
     "link_downgraded": "the link was downgraded",
     "media_errors": "the drive logged media errors",
@@ -35,10 +41,11 @@ class Score(NamedTuple):
     metric: str
     value: Any
     why_missing: str
+    without_sync: bool = False
 
     @property
     def title(self) -> str:
-        return str(self.spec.get("title", self.name))
+        return str(self.spec.get("title", self.name)) + ", without the sync" * self.without_sync
 
     @property
     def quantity(self) -> Quantity:
@@ -49,9 +56,9 @@ class Score(NamedTuple):
 
     @property
     def verdict(self) -> str:
-        if self.value is None or "pass_over" not in self.spec:
+        if self.value is None or not metrics.PASS_LIMITS.keys() & self.spec:
             return ""
-        return "pass" if self.value > self.spec["pass_over"] else "fail"
+        return "pass" if metrics.passes(self.spec, self.value) else "fail"
 
 
 @dataclass(eq=False)
@@ -151,8 +158,21 @@ class Run:
 
     def disturbances(self, phases: Collection[str]) -> str:
         """The warnings about these phases that a chart can't show by itself, and so must carry in words."""
+        return "; ".join(_DISTURBANCES[kind] for kind in self._disturbed_by(phases))
+
+    def doubts(self, score: Score) -> str:
+        """The same in a few words, so that a score never stands alone where its phase has such a warning."""
+        kinds = self._disturbed_by([score.phase]) if score.value is not None else []
+        kinds = [kind for kind in kinds if kind != "backlog" or metrics.is_io_latency(score.metric)]
+        return f"warning: {', '.join(kinds).replace('_', ' ')}" if kinds else ""
+
+    def _disturbed_by(self, phases: Collection[str]) -> list[str]:
         kinds = {each["kind"] for each in self.summary["warnings"] if each["phase"] is None or each["phase"] in phases}
-        return "; ".join(words for kind, words in _DISTURBANCES.items() if kind in kinds)
+        return [kind for kind in _DISTURBANCES if kind in kinds]
+
+    def syncs(self, phase: str) -> bool:
+        """Whether the phase measured writes that a sync of their own followed."""
+        return any("sync_us" in point and point.get("read_pct") != 100 for point in self.points(phase))
 
     def scores(self, phase: str | None = None) -> list[Score]:
         return [
@@ -160,14 +180,18 @@ class Run:
                 name,
                 key,
                 spec,
-                self.figures(name).get("units", {}).get(key, key),
+                self._unit(name, key),
                 self.figures(name).get("scores", {}).get(key),
                 self.trouble(name) or self.figures(name)["missing"].get(key) or "Not measured",
+                metrics.is_io_latency(self._unit(name, key)) and self.syncs(name),
             )
             for name, each in self.phases.items()
             if phase in (None, name)
             for key, spec in each.get("scores", {}).items()
         ]
+
+    def _unit(self, phase: str, score: str) -> str:
+        return str(self.figures(phase).get("units", {}).get(score, score))
 
     @property
     def scaling(self) -> str:

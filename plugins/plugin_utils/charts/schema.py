@@ -56,7 +56,9 @@ _SOURCES = {
 _COLUMNS = {"type": "array", "items": {"enum": [*AXES, *METRICS]}, "minItems": 1, "maxItems": 16}
 _SERIES = _one_or_more(_AXIS, "Draw one line, or one bar of each group, for each value of these axes.", 3)
 _METRICS = _one_or_more(_METRIC, "The figure to draw, or several that share a unit.")
-_OF_A_JOB = [key for key in METRICS if key.startswith(("bw_", "iops", "lat_")) and "_per_" not in key]
+_OF_A_JOB = [
+    key for key in METRICS if key.startswith(("bw_", "iops", "lat_", "total_", "sync_")) and "_per_" not in key
+]
 _LOG_X = _flag("Use a logarithmic x axis.")
 _LOG_Y = _flag("Use a logarithmic y axis.")
 _OF = {"description": "Draw the measured points (the default) or the weighted ones.", "enum": ["points", "weighted"]}
@@ -121,7 +123,7 @@ _KINDS: dict[str, tuple[str, Schema, list[str]]] = {
         {"x": {**_AXIS, "description": "An axis of the sweep."}, "log_x": _LOG_X},
         ["x"],
     ),
-    "tail": ("The latency of every I/O, by percentile.", {"series": _SERIES}, []),
+    "tail": ("The latency of every I/O, and of any syncs, by percentile.", {"series": _SERIES}, []),
     "rounds": ("IOPS in each run or round of repeated points.", {"series": _SERIES, "log_y": _LOG_Y}, []),
     "score": (
         "Scores of the phase as bars, with any pass line.",

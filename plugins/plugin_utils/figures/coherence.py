@@ -9,7 +9,7 @@ from typing import Any
 
 from ..method import sweep
 from ..suggest import suggestion
-from .metrics import WEIGHABLE
+from .metrics import PASS_LIMITS, WEIGHABLE
 
 Data = dict[str, Any]
 
@@ -68,7 +68,9 @@ def _needs(score: Data, phase: Data) -> Iterator[str]:
         yield "this needs a `search` step."
     if score.get("of") == "weighted" and ("weighted" not in phase or metric not in WEIGHABLE):
         yield f"`of: weighted` needs `weighted` in the phase, and one of the metrics {', '.join(WEIGHABLE)}."
+    if score.get("pass_over", -math.inf) >= score.get("pass_under", math.inf):
+        yield "nothing could pass. Make `pass_over` less than `pass_under`, or keep one."
     if kind == "exceeds":
         other = phase["scores"].get(score["score"], {})
-        if "pass_over" not in other or other["kind"] == "exceeds":
-            yield f"{score['score']} must be another score of this phase, a number with a `pass_over`."
+        if not PASS_LIMITS.keys() & other or other["kind"] == "exceeds":
+            yield f"{score['score']} must be another score of this phase, a number with a `pass_over` or `pass_under`."

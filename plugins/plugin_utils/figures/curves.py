@@ -17,6 +17,7 @@ _DROP_SHARE = 0.7
 _DROP_LASTS_S = 10
 # In fewer samples, a lone dip would be the median.
 _DROP_FEWEST = 3
+_UNLOGGED_SAMPLES = 2
 
 
 def percentile(values: Array, share_pct: float) -> float | None:
@@ -57,6 +58,7 @@ def cache_bytes(samples: Samples, window_ms: int) -> int | None:
 def last_change_pct(values: Array, window_s: float, window_ms: int) -> float | None:
     """How far the fitted line moves across the last window, as a share of the window's mean."""
     count = round(window_s * 1000 / window_ms)
-    if not FEWEST_SAMPLES <= count <= len(values):
+    # A job that is steady at its first chance lasts just the window, and fio may not log the samples at its ends.
+    if min(count, len(values)) < max(FEWEST_SAMPLES, count - _UNLOGGED_SAMPLES):
         return None
     return rules.fitted_change_pct(values[-count:].tolist())

@@ -2,10 +2,33 @@
 
 from __future__ import annotations
 
+import json
 import math
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
+from ...module_utils.drive import health as smart
+from ...module_utils.errors import UserError
+from ...module_utils.fio_output import MAX_OUTPUT_BYTES, chunks
 from ..result.folder import Result
+
+Reading = dict[str, Any]
+
+_HEAT_COUNTERS = {
+    "throttle_events": "its count of throttle events rose",
+    "throttle_seconds": "its time throttled rose",
+    "warning_minutes": "its time over the warning temperature rose",
+    "critical_minutes": "its time over the critical temperature rose",
+}
+# The bits of NVMe's critical_warning, other than that for heat.
+_FAULTS = {
+    0: "its spare flash is under its threshold",
+    2: "its reliability is degraded",
+    3: "it has become read-only",
+    4: "its power-loss protection has failed",
+    5: "its persistent memory is unreliable",
+}
 
 
 def temperatures(result: Result) -> list[tuple[float, float]]:
@@ -17,24 +40,92 @@ def temperatures(result: Result) -> list[tuple[float, float]]:
     ]
 
 
+def ends(result: Result) -> list[Reading]:
+    """The readings before and after the run."""
+    recorded = result.manifest.get("smart", {})
+    return [_completed(result, when, recorded.get(when) or {}) for when in ("before", "after")]
+
+
 def rises(result: Result, counter: str) -> list[tuple[float, list[str]]]:
     """Each rise of a counter from one reading to the next, with the phases whose counted jobs ran in between."""
     known = [(time, reading[counter]) for time, reading in _readings(result) if reading.get(counter) is not None]
-    # A reading in a ramp comes before what that job measures.
-    jobs = [
-        (line.get("measured_start") or line["start"], line["end"], line["phase"])
-        for line in result.steps.values()
-        if line["kind"] not in ("rest", "purge", "trim")
-    ]
     return [
-        (after - before, list(dict.fromkeys(phase for start, end, phase in jobs if start < until and end > since)))
+        (after - before, _worked(result, since, until))
         for (since, before), (until, after) in zip(known, known[1:])
         if after > before
     ]
 
 
-def _readings(result: Result) -> list[tuple[float, dict[str, Any]]]:
-    smart = result.manifest.get("smart", {})
+def heat(result: Result) -> dict[str | None, str]:
+    """For each phase that the drive may have slowed for heat, the signs. None stands for signs outside all jobs."""
+    signs = [(words, phases) for counter, words in _HEAT_COUNTERS.items() for _, phases in rises(result, counter)]
+    readings = _readings(result)
+    limit = next((reading["warning_limit_c"] for _, reading in readings if reading.get("warning_limit_c")), math.inf)
+    for (since, _), (until, reading) in zip([readings[0], *readings], readings):
+        if (reading.get("temperature_c") or 0) >= limit:
+            signs.append((f"it reached its own limit of {limit:g} °C", _worked(result, since, until)))
+        if int(reading.get("critical_warning") or 0) & smart.TOO_HOT:
+            signs.append(("it raised its temperature alarm", _worked(result, since, until)))
+
+    def said(phase: str | None) -> str:
+        return ", and ".join(dict.fromkeys(words for words, phases in signs if phase in (None, *phases)))
+
+    found: dict[str | None, str] = {
+        phase["name"]: f"The drive was too hot around this phase's work, and may have slowed: {said(phase['name'])}."
+        for phase in result.plan["phases"]
+        if said(phase["name"])
+    }
+    return found or ({None: f"The drive was too hot during the run, outside its jobs: {said(None)}."} if signs else {})
+
+
+def faults(result: Result) -> Iterator[str]:
+    """What the drive itself warned of, other than heat."""
+    flags = [int(reading.get("critical_warning") or 0) & ~smart.TOO_HOT for _, reading in _readings(result)]
+    raised = [bit for bit in range(8) if any(flag >> bit & 1 for flag in flags)]
+    if not raised:
+        return
+    words = [_FAULTS.get(bit, f"bit {bit} of its critical warning is set") for bit in raised]
+    if result.manifest["drive"].get("kind") == "sata":
+        words = ["it fails its own SMART check"]
+    when = "Already before the run" if all(flags[0] >> bit & 1 for bit in raised) else "During the run"
+    yield f"{when}, the drive reported that {', and '.join(words)}. These may not be a sound drive's figures."
+
+
+def link_rate(link: Mapping[str, Any], prefix: str = "") -> str:
+    """A link's speed, and its lanes where it has any. With `max_`, the most that the drive can do."""
+    return " × ".join(str(link[prefix + key]) for key in ("speed", "width") if link.get(prefix + key)) or "unknown"
+
+
+def _worked(result: Result, since: float, until: float) -> list[str]:
+    # A reading in a ramp comes before what that job measures.
+    return [
+        line["phase"]
+        for line in result.steps.values()
+        if line["kind"] not in ("rest", "purge", "trim")
+        and (line.get("measured_start") or line["start"]) < until
+        and line["end"] > since
+    ]
+
+
+def _readings(result: Result) -> list[tuple[float, Reading]]:
+    before, after = ends(result)
     during = [(reading["time"], reading) for line in result.journal for reading in line.get("health", [])]
     during.sort(key=lambda pair: pair[0])
-    return [(-math.inf, smart.get("before") or {}), *during, (math.inf, smart.get("after") or {})]
+    return [(-math.inf, before), *during, (math.inf, after)]
+
+
+def _completed(result: Result, when: str, reading: Reading) -> Reading:
+    """An early manifest lacks the limits and the time spent over them, but the tools' own output has both."""
+
+    def dump(name: str) -> dict[str, Any]:
+        return dict(json.loads(b"".join(chunks(result.raw_file(f"raw/drive/{when}-{name}"), MAX_OUTPUT_BYTES))))
+
+    if "warning_minutes" in reading:
+        return reading
+    with suppress(UserError, ValueError, TypeError, RecursionError):
+        if result.manifest["drive"].get("kind") == "sata":
+            fuller = smart.from_smartctl(dump("smartctl.json"))
+        else:
+            fuller = smart.from_nvme_cli(dump("smart-log.json"), dump("id-ctrl.json"))
+        return fuller | {key: value for key, value in reading.items() if fuller.get(key) is not None}
+    return reading

@@ -7,18 +7,18 @@ from dataclasses import dataclass, field, replace
 from statistics import fmean
 from typing import Any
 
+from ...module_utils.backlog import Backlog
 from ...module_utils.errors import UserError
-from ...module_utils.fio_output import Job, Work, in_turn, together
-from ...module_utils.histogram import Histogram
+from ...module_utils.fio_output import NOTHING, Job, Work, in_turn, together
+from ...module_utils.histogram import merge
 from ...module_utils.journal import Line
 from ..result.folder import Result
-from . import curves, latency, metrics, repeats, series, steps
+from . import curves, host_limit, latency, metrics, repeats, series, steps
 from .coherence import bodies
 
 _WORKLOAD_KEYS = ("pattern", "block_bytes", "qd", "threads", "read_pct")
 _SYNCHRONOUS_ENGINES = ("sync", "psync", "vsync", "pvsync", "pvsync2", "mmap")
 _HELD_SHARE = 0.98
-_NOTHING = Work(0, 0, 0.0, 0.0, 0.0, None, None, None, 0, Histogram())
 
 
 @dataclass
@@ -49,6 +49,8 @@ class Phase:
     plan: dict[str, Any]
     lines: list[Line]
     complete: bool
+    # Those of the whole run.
+    probes: list[host_limit.Probe]
 
 
 def measure(phase: Phase) -> list[Point]:
@@ -106,7 +108,16 @@ def _measure(phase: Phase, point: Point) -> None:
         for direction in metrics.DIRECTIONS:
             figures[direction] = _of_work(_mean_of([_one_way(run, direction) for run in reported]))
     figures.update(_of_load(phase, point, point.work, jobs[-1], lines[-1]))
+    figures.update(latency.totals(jobs), cpu_pct=100 * fmean(job.cpu_share for job in jobs) or None)
+    figures["host_limited"] = host_limit.evidence(phase.result, phase.probes, lines[-1], jobs[-1], figures)
+    if backlog := latency.backlog(jobs[-1], lines[-1], point.work, figures.get("held")):
+        _apply_backlog(figures, jobs, backlog, withhold=bool(phase.result.plan.get("withholds_backlog")))
+    if idles := [line["idle"]["actual_s"] for line in lines if "idle" in line]:
+        figures["idle_actual_s"] = max(idles)
     try:
+        syncs = latency.syncs(phase.result, lines) if "trial" in first else together([job.syncs for job in jobs])
+        figures.update(latency.of_syncs(syncs))
+        figures["few_samples"] += [f"sync_us.{key}" for key in latency.figures(syncs)["few_samples"]]
         figures.update(_of_samples(phase, figures, lines))
     except UserError as error:
         figures["reason"] = str(error)
@@ -115,11 +126,30 @@ def _measure(phase: Phase, point: Point) -> None:
         figures.update(steady=False, steady_strict=False, steady_change_pct=None)
 
 
+def _apply_backlog(figures: dict[str, Any], jobs: list[Job], backlog: Backlog, withhold: bool) -> None:
+    """A result from before the rule keeps the figures that it was published with, and only has them marked."""
+    parts = [(figures, backlog.histogram)]
+    for direction in figures.keys() & metrics.DIRECTIONS:
+        parts.append((figures[direction], merge(getattr(job, direction).histogram for job in jobs)))
+    for part, own in parts:
+        part["backlog"] = latency.spoiled(backlog, part["lat_us"], own)
+        if withhold:
+            part["lat_us"] |= dict.fromkeys(part["backlog"])
+
+
 def _blank(phase: Phase, point: Point) -> dict[str, Any]:
     """Every key that this point has, with null for each figure, so that a withheld point keeps its shape."""
     last = point.lines[-1]
     workload, repeat = last["workload"], phase.plan.get("repeat")
-    keys = [*_of_work(_NOTHING), "runtime_s", "written_bytes", "qd_reached"]
+    keys = [
+        *_of_work(NOTHING),
+        "runtime_s",
+        "written_bytes",
+        "qd_reached",
+        *latency.totals([]),
+        "cpu_pct",
+        "host_limited",
+    ]
     figures: dict[str, Any] = {**point.axes, **{key: workload.get(key) for key in _WORKLOAD_KEYS}, **point.axes}
     if workload.get("rate_iops"):
         figures.setdefault("rate_iops", workload["rate_iops"])
@@ -128,7 +158,7 @@ def _blank(phase: Phase, point: Point) -> dict[str, Any]:
     keys += ["steady", "steady_strict", "steady_change_pct"] if workload.get("until_steady") else []
     keys += ["runs", *repeats.agreement(repeat, [])] if repeat else []
     keys += [{"cache": "cache_bytes", "wrap": "wrapped"}[name] for name in phase.method.get("figures", [])]
-    figures.update(dict.fromkeys(keys), **latency.figures(_NOTHING))
+    figures.update(dict.fromkeys(keys), **latency.figures(NOTHING))
     if "trial" in last:
         figures.update({key: last["trial"].get(key) for key in ("passed", "why", "stage")})
     ids = {line["id"] for line in point.lines + point.tails}

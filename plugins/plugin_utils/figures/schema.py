@@ -58,7 +58,7 @@ _SCORE_KINDS: dict[str, tuple[str, Schema, list[str]]] = {
     "search_iops": ("The IOPS at the load that the search found.", {}, []),
     "search_load": ("The highest load that passed the search.", {}, []),
     "exceeds": (
-        "Whether another score of the phase is over its `pass_over`.",
+        "Whether another score of the phase passes: it is over its `pass_over`, and under its `pass_under`.",
         {"score": {"description": "The name of that score.", **_NAME}},
         ["score"],
     ),
@@ -69,6 +69,7 @@ _EVERY_SCORE: Schema = {
     "title": {"description": "Its name in reports.", "type": "string", "minLength": 1, "maxLength": 120},
     "headline": {"description": "Show it at the top of the report and in the terminal.", "type": "boolean"},
     "pass_over": {"description": "A pass is a score over this, in the score's stored unit.", "type": "number"},
+    "pass_under": {"description": "A pass is a score under this, such as a latency in µs.", "type": "number"},
 }
 
 _SCORE: Schema = {

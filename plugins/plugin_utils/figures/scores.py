@@ -111,7 +111,8 @@ def _some(items: list[Any]) -> list[Any]:
 def _known(row: Row, key: str) -> Any:
     value = metrics.value(row, key)
     if not isinstance(value, (int, float)):
-        raise Missing(row.get("reason") or f"A point has no {key}.")
+        withheld = "It is withheld: a backlog of the offered load spoils it." if metrics.backlogged(row, key) else None
+        raise Missing(row.get("reason") or withheld or f"A point has no {key}.")
     return value
 
 
@@ -199,11 +200,11 @@ def _search_iops(score: _Score) -> float:
 
 def _exceeds(score: _Score) -> bool:
     other = score.phase.method["scores"].get(score.spec["score"], {})
-    if "pass_over" not in other or other["kind"] == "exceeds":
-        raise Missing(f"The phase has no score {score.spec['score']} with a pass_over.")
+    if not metrics.PASS_LIMITS.keys() & other or other["kind"] == "exceeds":
+        raise Missing(f"The phase has no score {score.spec['score']} with a pass_over or pass_under.")
     if other["kind"] in ("search_iops", "search_load") and _search(score)["load"] is None:
         return False
-    return bool(_KINDS[other["kind"]](_Score(other, score.phase, score.all_points)) > other["pass_over"])
+    return metrics.passes(other, _KINDS[other["kind"]](_Score(other, score.phase, score.all_points)))
 
 
 _KINDS: dict[str, Callable[[_Score], Any]] = {

@@ -28,6 +28,23 @@ def job(result: Result, line: Line) -> fio_output.Job:
     return found
 
 
+def jobs(result: Result, line: Line) -> list[fio_output.Job]:
+    """All the jobs of a step, such as those of a trial, however they ended."""
+    document = fio_output.read(result.raw_file(line["output"]))
+    return [fio_output.job(document, name) for name in line.get("sections") or [line["section"]]]
+
+
+def io_errors(result: Result, line: Line) -> list[str]:
+    """The errors of a step's jobs, other than a missed minimum rate. A file that is damaged shows none."""
+    try:
+        failed = [job for job in jobs(result, line) if job.error]
+        messages = result.raw_file(line["output"].removesuffix(".json") + ".txt")
+        said = b"".join(fio_output.chunks(messages, fio_output.MAX_OUTPUT_BYTES)).decode(errors="replace")
+    except UserError:
+        return []
+    return [f"in job {job.name}, {job.fault}" for job in failed if not job.fell_under_floor(said)]
+
+
 def reported(result: Result, point: dict[str, Any]) -> list[Line]:
     """The steps behind a point's figures. Of a repeated point, those of the runs that its rule picked."""
     return [result.steps[step] for step in point["reported_steps"]]

@@ -7,7 +7,7 @@ from typing import Any
 from ...module_utils import journal
 from ..attached import folder as attachments
 from ..result.folder import FORMAT_VERSION, Result
-from . import oltp, points, scores, warnings
+from . import host_limit, oltp, points, scores, settling, warnings
 
 _UNNAMED = {"file": "Scratch file", "nvme": "NVMe drive", "sata": "SATA drive"}
 
@@ -17,12 +17,13 @@ def summarise(result: Result) -> dict[str, Any]:
     methods = {phase["name"]: phase for phase in result.method["phases"]}
     finished = journal.finished_phases(result.journal)
     phases, found, damage = {}, [], list(result.damage)
+    probes, unsettled = host_limit.probes(result), settling.unsettled_steps(result)
     for plan in result.plan["phases"]:
         lines = [line for line in result.steps.values() if line["phase"] == plan["name"]]
-        phase = points.Phase(result, methods[plan["name"]], plan, lines, plan["name"] in finished)
+        phase = points.Phase(result, methods[plan["name"]], plan, lines, plan["name"] in finished, probes)
         measured = points.measure(phase) + oltp.measure(phase)
         phases[plan["name"]] = _phase(phase, measured)
-        found += warnings.of_phase(phase, measured)
+        found += warnings.of_phase(phase, measured, unsettled)
         damage += [fault for point in measured for fault in point.damage]
     damage = list(dict.fromkeys(damage))
     attached = attachments.summarise(result, phases)

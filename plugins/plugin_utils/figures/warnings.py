@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
 from ..result.folder import Result
-from . import curves, health, latency, metrics
+from . import curves, health, interference, latency, metrics, steps
 from .points import Phase, Point
 
 Warning = dict[str, Any]
 
-LONG_GAP_S = 0.05
 FULL_QUEUE_SHARE = 0.75
 STAGGER_SHARE = 0.05
 # Threads take a moment to report that their I/O is over.
@@ -20,16 +20,21 @@ _REPORTING_S = 0.1
 _MOST_NAMED = 3
 
 
-def of_phase(phase: Phase, points: list[Point]) -> list[Warning]:
+def of_phase(phase: Phase, points: list[Point], unsettled: dict[str, str]) -> list[Warning]:
     found = {
         "unstable": _unstable(points),
         "not_steady": _not_steady(points),
+        "not_settled": _not_settled(points, unsettled),
         "wrapped": _wrapped(points),
         "few_samples": _few_samples(phase, points),
-        "queue_not_full": _queue_not_full(points),
+        "queue_not_full": _queue_not_full(phase, points),
+        "host_limited": _host_limited(phase, points),
+        "backlog": _backlog(phase, points),
         "staggered": _staggered(points),
-        "gap": _gap(phase),
-        "foreign_io": _foreign_io(phase),
+        "gap": interference.gaps(phase),
+        "idle_overrun": interference.idle_overruns(phase),
+        "foreign_io": interference.foreign_io(phase),
+        "io_error": _io_error(phase),
         "impossible_latency": _impossible_latency(points),
     }
     messages = {kind: " ".join(sentences) for kind, sentences in found.items()}
@@ -40,11 +45,13 @@ def of_run(result: Result, damage: list[str]) -> list[Warning]:
     found = {
         "link_downgraded": _link_downgraded(result),
         "media_errors": _media_errors(result),
+        "health": health.faults(result),
         "resumed": _resumed(result),
         "damaged": _damaged(damage),
     }
     messages = {kind: " ".join(sentences) for kind, sentences in found.items()}
-    return _thermal(result) + [_warning(kind, None, message) for kind, message in messages.items() if message]
+    thermal = [_warning("thermal", phase, message) for phase, message in health.heat(result).items()]
+    return thermal + [_warning(kind, None, message) for kind, message in messages.items() if message]
 
 
 def _warning(kind: str, phase: str | None, message: str) -> Warning:
@@ -75,6 +82,12 @@ def _not_steady(points: list[Point]) -> Iterator[str]:
         yield "The work ended before the drive became steady, so what follows is not its steady state."
 
 
+def _not_settled(points: list[Point], unsettled: dict[str, str]) -> Iterator[str]:
+    if some := [point for point in points if unsettled.keys() & point.figures["steps"]]:
+        cause = next(unsettled[step] for step in some[0].figures["steps"] if step in unsettled)
+        yield f"The random writes {_which(some, points)} were not in steady state, however flat they look: {cause}."
+
+
 def _wrapped(points: list[Point]) -> Iterator[str]:
     if some := _flagged(points, "wrapped", True):
         yield f"The writes came round to the start of their range {_which(some, points)}, and overwrote their own data."
@@ -103,16 +116,62 @@ def _few_samples(phase: Phase, points: list[Point]) -> Iterator[str]:
         yield f"Fewer than {latency.few(some[0].figures)} lie beyond the 99% latency {_which(some, points)}."
 
 
-def _queue_not_full(points: list[Point]) -> Iterator[str]:
+def _queue_not_full(phase: Phase, points: list[Point]) -> Iterator[str]:
+    tags = phase.result.queue_tags or math.inf
+
     def share(point: Point) -> float:
         depth, reached = point.figures["qd"] or 1, point.figures["qd_reached"]
         # At depth 1 the shortfall is only the time between one I/O and the next.
-        return 1 if depth <= 1 or reached is None else reached / (depth * (point.figures["threads"] or 1))
+        return 1 if depth <= 1 or reached is None else reached / min(depth * (point.figures["threads"] or 1), tags)
 
     if some := [point for point in points if share(point) < FULL_QUEUE_SHARE]:
         yield (
             f"The queue was not full {_which(some, points)}: IOPS × mean latency gives as little as "
             f"{100 * min(map(share, some)):.0f}% of the queue depth. The bench may be the limit, not the drive."
+        )
+
+
+def _host_limited(phase: Phase, points: list[Point]) -> Iterator[str]:
+    def shown_by(evidence: str) -> list[Point]:
+        return [point for point in points if point.figures.get("host_limited") == evidence]
+
+    if some := shown_by("probe"):
+        probe = next(probe for probe in phase.probes if probe.phase == phase.plan["name"] and probe.gains)
+        yield (
+            f"The bench's CPU was the limit {_which(some, points)}, and the drive can do more: in a probe, twice the "
+            f"threads at the same total depth did {probe.iops:,.0f} IOPS, against {probe.control_iops:,.0f}."
+        )
+    if some := shown_by("cpu_time"):
+        yield (
+            f"The bench's CPU may have been the limit {_which(some, points)}: fio kept its cores busy. CPU time is "
+            "weaker evidence than a probe with more threads, and none could settle it here."
+        )
+    if some := shown_by("other_probe"):
+        yield (
+            f"The bench's CPU may have been the limit {_which(some, points)}: a probe of other reads found its limit "
+            "near this IOPS. That is weaker evidence than a probe of this work, which could not be had."
+        )
+
+
+def _backlog(phase: Phase, points: list[Point]) -> Iterator[str]:
+    def spoiled(point: Point) -> bool:
+        return any(part.get("backlog") for part in (point.figures, *map(point.figures.get, metrics.DIRECTIONS)) if part)
+
+    if some := [point for point in points if spoiled(point)]:
+        fate = "withheld" if phase.result.plan.get("withholds_backlog") else "kept as first published, and marked"
+        yield (
+            f"I/Os fell due while earlier ones were held up {_which(some, points)}, and fio does not count that wait. "
+            f"The mean latency is too low, and the percentiles that this spoils are {fate}."
+        )
+
+
+def _io_error(phase: Phase) -> Iterator[str]:
+    # Outside a search, an error fails the run.
+    failed = [line for line in phase.lines if line["status"] == "ok" and not line.get("trial", {"passed": 1})["passed"]]
+    if errors := [(line["id"], error) for line in failed for error in steps.io_errors(phase.result, line)]:
+        yield (
+            f"Trial {errors[0][0]} ended in an error, not at a limit of the method: {errors[0][1]}. "
+            "The search says nothing of the drive's speed. Check the drive and the kernel's log."
         )
 
 
@@ -132,49 +191,17 @@ def _staggered(points: list[Point]) -> Iterator[str]:
         )
 
 
-def _gap(phase: Phase) -> Iterator[str]:
-    # A job that had to await a verdict on the one before, as a search's trials do, can't follow it at once.
-    gaps = [line["gap_s"] for line in phase.lines if line.get("gap_s") is not None and not line.get("awaited")]
-    if long := [gap for gap in gaps if gap > LONG_GAP_S]:
-        yield (
-            f"The drive was idle for over {1000 * LONG_GAP_S:.0f} ms in {len(long)} of {len(gaps)} gaps between jobs, "
-            f"for up to {1000 * max(long):,.0f} ms, and may have recovered in that time."
-        )
-
-
-def _foreign_io(phase: Phase) -> Iterator[str]:
-    lines = [line for line in phase.lines if line.get("foreign")]
-    if lines := [line for line in lines if line["foreign"]["read_bytes"] or line["foreign"]["write_bytes"]]:
-        read, written = (sum(line["foreign"][key] for line in lines) for key in ("read_bytes", "write_bytes"))
-        yield (
-            f"Something else read at least {read:,.0f} B from the drive and wrote at least {written:,.0f} B to it, "
-            f"in {len(lines)} of this phase's steps, first in {lines[0]['id']}."
-        )
-
-
 def _impossible_latency(points: list[Point]) -> Iterator[str]:
     if some := [point for point in points if point.impossible_latency]:
         yield f"fio gave an impossible latency {_which(some, points)}, which is left out. Use fio 3.36 or later."
-
-
-def _thermal(result: Result) -> list[Warning]:
-    rises = health.rises(result, "throttle_events") + health.rises(result, "throttle_seconds")
-    throttled = {phase for _, phases in rises for phase in phases}
-    message = "The drive's throttle counters rose between the readings around this phase's work: it slowed for heat."
-    found = [
-        _warning("thermal", phase["name"], message) for phase in result.plan["phases"] if phase["name"] in throttled
-    ]
-    if rises and not found:
-        return [_warning("thermal", None, "The drive's throttle counters rose during the run, outside its jobs.")]
-    return found
 
 
 def _link_downgraded(result: Result) -> Iterator[str]:
     for when, link in (("Before", result.manifest["drive"].get("link")), ("After", result.manifest.get("link_after"))):
         if link and link.get("downgraded"):
             yield (
-                f"{when} the run, the link was at {link.get('speed')} × {link.get('width')}, "
-                f"and the drive can do {link.get('max_speed')} × {link.get('max_width')}."
+                f"{when} the run, the link was at {health.link_rate(link)}, "
+                f"and the drive can do {health.link_rate(link, 'max_')}."
             )
 
 

@@ -84,8 +84,9 @@ def _search(search: Data) -> Problems:
         yield ["jobs"], "mark exactly one job `judged: true`."
     if not any("scales" in job for job in search["jobs"].values()):
         yield ["jobs"], "the load changes nothing. Give a job `scales`."
-    if "held_pct" in search["passes"] and not any("rate" in job for job in search["jobs"].values()):
-        yield ["passes", "held_pct"], "no job has a `rate` to hold. Give one, or remove this."
+    for key in ("held_pct", "max_lag"):
+        if key in search["passes"] and not any("rate" in job for job in search["jobs"].values()):
+            yield ["passes", key], "no job has a `rate` to hold. Give one, or remove this."
     if search["load"] in (*METRICS, *_NOT_A_LOAD):
         yield ["load"], f"{search['load']} already names a figure of every point. Choose another name, such as load."
     if search["from"] > search["to"]:

@@ -24,7 +24,10 @@ def _text(description: str, pattern: str, example: str) -> Schema:
 ALLOWED: dict[str, Schema] = {
     "ioengine": {"enum": ["io_uring", "libaio", "sync", "psync"], "description": "How fio submits I/O."},
     "direct": _flag("Bypass the page cache."),
-    "sync": _flag("Open the drive with O_SYNC."),
+    "sync": {
+        "enum": [True, False, 0, 1, "dsync"],
+        "description": "Open the drive with O_SYNC; with `dsync`, with O_DSYNC.",
+    },
     "fsync": _whole("Flush after this many writes."),
     "fdatasync": _whole("Flush data after this many writes."),
     "end_fsync": _flag("Flush when the job ends."),

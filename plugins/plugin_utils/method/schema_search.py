@@ -27,7 +27,7 @@ _SEARCH_KEYS: dict[str, Schema] = {
         ),
     },
     "passes": table(
-        "When a trial passes. No job may fail either.",
+        "When a trial passes. No job may fall under its `floor` either. With a `rate`, latency counts from arrival.",
         {
             "latency": listed(
                 "Limits on the judged job's latency.",
@@ -51,6 +51,10 @@ _SEARCH_KEYS: dict[str, Schema] = {
                 ),
             ),
             "held_pct": percent("Each job with a `rate` must do at least this share of the I/Os offered."),
+            "max_lag": quantity(
+                "positive_time",
+                "No job with a `rate` may end further behind it than this, or wait longer for one I/O. Not scaled.",
+            ),
         },
     ),
     "from": whole("The first load.", maximum=1024),
@@ -75,7 +79,7 @@ SEARCH = by_rule(
                     "time",
                     "trials",
                 ),
-                "error_fails_below": whole("A job error under this load ends the search as a fail."),
+                "error_fails_below": whole("A fall under a `floor` below this load ends the search as a fail."),
             },
             *_SEARCH_KEYS,
             "double_time",
@@ -84,8 +88,7 @@ SEARCH = by_rule(
         ),
         "step_down": table(
             "Start at a load that fails, doubling `from` if need be. Step down until a load passes a short trial and "
-            "then a full one, and bisect between it and the last that failed. A job's error ends the search as a fail, "
-            "unless a job has a `floor`.",
+            "then a full one, and bisect between it and the last that failed.",
             {
                 **_SEARCH_KEYS,
                 "step_pct": whole("Each step lowers the load by this share, and by at least 1.", maximum=90),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..figures.coherence import bodies
 from ..method.fio_options import IO_URING_ONLY
 
 Options = dict[str, Any]
@@ -19,10 +20,8 @@ class Engine:
     unusable: dict[str, str | None]
     deviations: dict[str, dict[str, Any]] = field(default_factory=dict)
 
-    def options(self, *layers: Options) -> Options:
-        options = {**DEFAULTS, **self.method_options}
-        for layer in layers:
-            options |= layer
+    def options(self, phase: dict[str, Any], workload: dict[str, Any]) -> Options:
+        options = {**DEFAULTS, **self.method_options, **phase.get("fio", {}), **workload.get("fio", {})}
         for name, reason in self.unusable.items():
             if (
                 options["ioengine"] == "io_uring"
@@ -37,6 +36,26 @@ class Engine:
             for name, value in options.items()
             if name not in IO_URING_ONLY or options["ioengine"] == "io_uring"
         }
+
+
+def polls(method: dict[str, Any], phases: list[dict[str, Any]], user_options: Options) -> bool:
+    """Whether any job of these phases asks for poll queues, by the same layers that make its options."""
+    engine = Engine(method.get("fio", {}), user_options, {})
+    return any(engine.options(phase, workload).get("hipri") for phase in phases for workload in _workloads(phase))
+
+
+def measured(phase: dict[str, Any], step: dict[str, Any]) -> dict[str, Any]:
+    """A `measure` step laid over its phase's defaults."""
+    defaults = phase.get("workload", {})
+    return {**defaults, **step, "fio": {**defaults.get("fio", {}), **step.get("fio", {})}}
+
+
+def _workloads(phase: dict[str, Any]) -> list[dict[str, Any]]:
+    return [
+        *(measured(phase, step) for step in bodies(phase, "measure")),
+        *bodies(phase, "prepare"),
+        *(job for search in bodies(phase, "search") for job in search["jobs"].values()),
+    ]
 
 
 def unusable_options(drive: dict[str, Any], bench: dict[str, Any]) -> dict[str, str | None]:

@@ -79,8 +79,7 @@ class Frame:
     def misfit(self, only_if: str | None) -> str | None:
         """Why this drive does not meet a condition, if it doesn't."""
         if only_if == "large_iu" and self.indirection_unit <= ALIGNMENT:
-            unit = quantities.show_bytes(self.indirection_unit)
-            return f"Only for an indirection unit over 4 KiB; this drive's is {unit}."
+            return "Only for an indirection unit over 4 KiB. If the datasheet gives one, set drive_indirection_unit."
         # A rehearsal stands in for an NVMe drive.
         if only_if in ("nvme", "sata") and (only_if == "sata") != (self.kind == "sata"):
             return f"Only for {'SATA' if only_if == 'sata' else 'NVMe'} drives."

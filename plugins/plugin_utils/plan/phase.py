@@ -13,7 +13,7 @@ from ..method.coherence import most_runs
 from ..method.fio_options import SYNCHRONOUS_ENGINES
 from ..method.oltp import step_of as oltp_step
 from . import estimate, oltp, search
-from .engine import Engine
+from .engine import Engine, measured
 from .frame import Frame, UnfitError
 from .workload import Workload, fio_options, resolve
 
@@ -29,6 +29,7 @@ class PhasePlanner:
     trimmed_from: int | None = None
     sections: dict[str, Data] = field(default_factory=dict)
     workloads: list[Workload] = field(default_factory=list)
+    by_section: dict[str, Workload] = field(default_factory=dict)
     skipped_points: list[Data] = field(default_factory=list)
 
     @property
@@ -61,7 +62,7 @@ class PhasePlanner:
         return [{"kind": "rest", "seconds": seconds, **marks, "estimate": estimate.idle(seconds)}] if seconds else []
 
     def resolve(self, typed: Data) -> tuple[Workload, Workload | None]:
-        options = self.engine.options(self.phase.get("fio", {}), typed.get("fio", {}))
+        options = self.engine.options(self.phase, typed)
         workload, tail = resolve(typed, options, self.frame, self.name)
         synchronous = options["ioengine"] in SYNCHRONOUS_ENGINES and "ioengine" not in self.engine.user_options
         if synchronous and workload.qd > 1:
@@ -81,6 +82,7 @@ class PhasePlanner:
         seed = self.frame.job_seed(self.name, section)
         self.sections[section] = fio_options(workload, section, seed, self.frame.capacity)
         self.workloads.append(workload)
+        self.by_section[section] = workload
         return section
 
     def _points(self) -> list[Data]:
@@ -123,8 +125,7 @@ class PhasePlanner:
         return _point(values)
 
     def _measured(self, step: Data, values: Data) -> Data:
-        defaults = self.phase.get("workload", {})
-        typed = {**defaults, **step, **values, "fio": {**defaults.get("fio", {}), **step.get("fio", {})}}
+        typed = measured(self.phase, step) | values
         if "range" in values:
             typed["range"] = self.frame.share(values["range"])
         if "idle" in values:
@@ -176,18 +177,20 @@ class PhasePlanner:
 
     def _fio_node(self, label: str, workload: Workload, point: Data, run: int) -> Data:
         section = self.add_section(label, workload)
-        return {
-            "kind": "fio",
-            "job": self.job,
-            "sections": [section],
-            "threads": workload.threads,
-            "trims": workload.trims,
-            "buffered": not workload.fio["direct"],
-            "point": point,
-            "run": run,
-            "workload": _capped(workload).recorded(),
-            "estimate": estimate.of_workload(workload, estimate.assumed_speeds(self.frame.kind)),
-        }
+        return fio_node(self.job, section, workload, self.frame) | {"point": point, "run": run}
+
+
+def fio_node(job: str, section: str, workload: Workload, frame: Frame) -> Data:
+    return {
+        "kind": "fio",
+        "job": job,
+        "sections": [section],
+        "threads": workload.threads,
+        "trims": workload.trims,
+        "buffered": not workload.fio["direct"],
+        "workload": _capped(workload).recorded(),
+        "estimate": estimate.of_workload(workload, estimate.assumed_speeds(frame.kind)),
+    }
 
 
 def _capped(workload: Workload) -> Workload:

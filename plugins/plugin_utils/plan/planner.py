@@ -7,7 +7,7 @@ from typing import Any
 
 from ...module_utils.errors import UserError
 from ..method import sweep
-from . import estimate, jobs, selection
+from . import estimate, jobs, selection, thread_probe
 from .engine import Engine, unusable_options
 from .frame import Frame, UnfitError
 from .phase import PhasePlanner
@@ -35,6 +35,7 @@ def plan(method: Data, drive: Data, bench: Data, settings: Data) -> Plan:
     engine = Engine(method.get("fio", {}), settings["run_fio_options"], unusable_options(drive, bench))
     left_out = selection.left_out(method, settings["run_only"], settings["run_skip"])
     unfit: set[str] = set()
+    probe_files: dict[str, str] = {}
     phases, planners, trimmed_from = [], [], None
     for phase in method["phases"]:
         planner = PhasePlanner(phase, frame, engine, trimmed_from)
@@ -46,6 +47,11 @@ def plan(method: Data, drive: Data, bench: Data, settings: Data) -> Plan:
             unfit.add(phase["name"])
             reason = reason or str(error)
         if not reason:
+            nodes, probe_sections = thread_probe.added(planner, nodes, bench["cpus"])
+            if probe_sections:
+                probe_files[thread_probe.job(planner)] = jobs.render(
+                    method["name"], thread_probe.name(planner), probe_sections
+                )
             nodes += planner.rest(phase.get("rest_after", 0), trailing=True)
             trimmed_from = planner.trimmed_from
             planners.append(planner)
@@ -64,6 +70,7 @@ def plan(method: Data, drive: Data, bench: Data, settings: Data) -> Plan:
         "format_version": FORMAT_VERSION,
         "capacity_bytes": frame.capacity,
         "sample_ms": SAMPLE_MS,
+        "withholds_backlog": True,
         "assumed_speeds": asdict(speeds),
         "estimate": estimate.total(phases) | _resources(workloads, speeds),
         "probes": _probes(workloads, frame),
@@ -74,7 +81,9 @@ def plan(method: Data, drive: Data, bench: Data, settings: Data) -> Plan:
         for planner in planners
         if planner.sections
     }
-    return Plan(data, files, _deviations(settings, planned) + _rounding(frame) + list(engine.deviations.values()))
+    return Plan(
+        data, files | probe_files, _deviations(settings, planned) + _rounding(frame) + list(engine.deviations.values())
+    )
 
 
 def _check_fit(phase: Data, frame: Frame, unfit: set[str]) -> None:

@@ -60,6 +60,8 @@ def node(planner: PhasePlanner, typed: Any) -> Data:
             for limit in typed["passes"].get("slow", [])
         ],
         "held_pct": typed["passes"].get("held_pct"),
+        # Not scaled, like a floor: any paced job lags by a few milliseconds.
+        "max_lag_s": quantities.seconds(typed["passes"].get("max_lag", 0)) or None,
         "estimate": {"seconds": seconds, "written_bytes": written},
     }
 
@@ -81,8 +83,6 @@ def _step_down(typed: Data, frame: Frame) -> tuple[Data, object, float]:
         "step_pct": typed["step_pct"],
         "screen_s": frame.seconds(typed["screen_time"]),
         "full_s": frame.seconds(typed["time"]),
-        # A job reports a fall under its floor as an error, which then says nothing against a lower load.
-        "error_ends": not any("floor" in job for job in typed["jobs"].values()),
     }
     # As for a drive that holds a quarter of the first load, and passes half of the bisections.
     steps = math.ceil(math.log(0.25, 1 - typed["step_pct"] / 100))

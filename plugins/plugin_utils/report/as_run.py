@@ -18,11 +18,14 @@ def sentence(run: Run, phase: str) -> str:
         if count := sum(line["kind"] == kind for line in lines):
             how = f" by {run.manifest['drive'].get('purge')}".replace("_", " ") if kind == "purge" else ""
             parts.append(_counted(count, word) + how)
-    if prepared := sum(line["kind"] == "fio" and not line.get("measured") and not line.get("tail") for line in lines):
+    jobs = [line for line in lines if line["kind"] == "fio"]
+    if prepared := sum(not any(map(line.get, ("measured", "tail", "probe"))) for line in jobs):
         parts.append(_counted(prepared, "preparing job"))
     if any(measured):
         details = ", ".join([workload(measured).replace(" · ", ", "), *_limits(run, measured)])
         parts.append(f"{_counted(len(measured), 'measurement')} ({details[:1].lower()}{details[1:]})")
+    if probes := sum(line.get("probe") == "threads" for line in jobs):
+        parts.append(f"{_counted(probes, 'short read probe')} of the bench's CPU")
     if rests := [line["end"] - line["start"] for line in lines if line["kind"] == "rest"]:
         parts.append(f"{show(sum(rests), 'duration')} of rest")
     if not lines:

@@ -8,6 +8,7 @@ from typing import Any
 
 from ..charts.run import Run
 from ..charts.units import MISSING, is_number, show
+from ..figures.health import link_rate
 
 Words = dict[str, str]
 
@@ -42,9 +43,9 @@ def date(value: Any) -> str:
 def link(facts: Any) -> str | None:
     if not isinstance(facts, Mapping):
         return None
-    text = f"{facts.get('speed')} × {facts.get('width')}"
+    text = link_rate(facts)
     if facts.get("downgraded"):
-        text += f", downgraded from {facts.get('max_speed')} × {facts.get('max_width')}"
+        text += f", downgraded from {link_rate(facts, 'max_')}"
     if facts.get("cpu_attached") is None:
         return text
     return text + (", on the CPU" if facts["cpu_attached"] else ", behind the chipset")
@@ -52,6 +53,9 @@ def link(facts: Any) -> str | None:
 
 def drive(run: Run) -> Words:
     facts = run.manifest["drive"]
+    # An early manifest has the drive's hint in place of an indirection unit that nobody gave.
+    unit = facts.get("indirection_unit_bytes") if run.variable("drive_indirection_unit") else None
+    hint = facts.get("preferred_write_bytes", None if unit else facts.get("indirection_unit_bytes"))
     return _known(
         {
             "Model": facts.get("model"),
@@ -60,8 +64,10 @@ def drive(run: Run) -> Words:
             "Kind": {"nvme": "NVMe", "sata": "SATA", "file": "scratch file"}.get(facts.get("kind"), facts.get("kind")),
             "Capacity": show(facts.get("capacity_bytes"), "bytes", run.units),
             "Logical block": show(facts.get("logical_block_bytes"), "size"),
-            "Indirection unit": show(facts.get("indirection_unit_bytes"), "size"),
+            "Indirection unit": show(unit, "size"),
+            "Preferred write size (the drive's hint)": show(hint, "size"),
             "Link": link(facts.get("link")),
+            "Queue tags": run.result.queue_tags,
             "Write cache": facts.get("write_cache"),
             "Power state": facts.get("power_state"),
             "NUMA node": facts.get("numa_node"),

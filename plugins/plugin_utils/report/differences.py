@@ -10,7 +10,7 @@ from ..charts.quantities import Quantity, quantity
 from ..charts.run import Point, Run
 from ..charts.selection import describe
 from ..charts.units import MISSING, is_number, show
-from ..figures.metrics import PERCENTILES, value
+from ..figures.metrics import PERCENTILES, SYNC_LATENCIES, value
 from . import circumstances
 from .field import Entrant, sign
 from .page import Block, Charts, Table, Text, Tile, Tiles
@@ -25,8 +25,9 @@ _OF_A_POINT = (
     "written_bytes",
     "tps",
     *(f"lat_us.{key}" for key in (*PERCENTILES, "max")),
+    *SYNC_LATENCIES,
 )
-_IN_TABLES = (*_ALWAYS, "lat_us.99.99", "consistency_pct", "cache_bytes", "tps")
+_IN_TABLES = (*_ALWAYS, "lat_us.99.99", "sync_us.99", "consistency_pct", "cache_bytes", "tps")
 
 
 def between(theirs: Entrant, ours: Entrant) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from string import ascii_lowercase
 
 from ...module_utils.errors import UserError
-from ..charts import palette
+from ..charts import palette, remarks
 from ..charts.model import Chart, Pen
 from ..charts.run import Run, Score
 from ..charts.units import is_number
@@ -93,6 +93,7 @@ def sign(chart: Chart, shown: Sequence[Entrant], phases: Collection[str]) -> Cha
         chart.notes.append(f"{mark} Differs in {'; '.join(differs[:3])}{more}")
     if len(marks) > _MOST_NOTES:
         chart.notes.append("The other marked runs differ too: the report has the table.")
+    chart.notes += dict.fromkeys(note for entrant in shown for note in remarks.on_chart(chart, entrant.run, phases))
     warned = [(entrant.name, words) for entrant in shown if (words := entrant.run.disturbances(phases))]
     if len(warned) > _MOST_NOTES:
         chart.notes.append(f"Warning: {len(warned)} runs were disturbed. The report lists them.")

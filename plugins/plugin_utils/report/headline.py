@@ -16,7 +16,10 @@ def scores(run: Run) -> list[Score]:
 def lines(run: Run) -> list[str]:
     summary = run.summary
     figures = [
-        (score.title, score.shown(run.units) + (f" ({score.verdict})" if score.verdict else ""))
+        (
+            score.title,
+            score.shown(run.units) + "".join(f" ({each})" for each in (score.verdict, run.doubts(score)) if each),
+        )
         for score in scores(run)
     ]
     width = max((len(title) for title, _ in figures), default=0)

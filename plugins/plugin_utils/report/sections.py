@@ -6,15 +6,20 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 
 from ..attached import sections as attached
-from ..charts import kinds, kinds_samples
+from ..charts import kinds, kinds_samples, remarks
 from ..charts.run import Run, Score, Spec
 from ..charts.selection import NothingToDraw, describe
 from ..charts.units import show
+from ..figures.health import ends
 from . import as_run, circumstances, headline, tables
 from .page import Block, Charts, Facts, Items, Page, Section, Table, Text, Tile, Tiles
 
 _HEALTH = (
     ("temperature_c", "Temperature", "celsius"),
+    ("warning_limit_c", "Warning limit", "celsius"),
+    ("critical_limit_c", "Critical limit", "celsius"),
+    ("warning_minutes", "Minutes over the warning limit", "count"),
+    ("critical_minutes", "Minutes over the critical limit", "count"),
     ("written_bytes", "Written", "bytes"),
     ("read_bytes", "Read", "bytes"),
     ("used_pct", "Life used", "percent"),
@@ -23,6 +28,10 @@ _HEALTH = (
     ("throttle_seconds", "Time throttled", "seconds"),
     ("media_errors", "Media errors", "count"),
     ("critical_warning", "Critical warning", "count"),
+)
+_WHOSE_CONDITIONS = (
+    "Every method runs under these conditions, which are those of FreshFlash4096's Refresh Benchmark. "
+    "Another method's source may not ask for them."
 )
 
 
@@ -78,14 +87,18 @@ def _exactness(run: Run) -> Text:
 
 def _tiles(run: Run, scores: Iterable[Score]) -> Tiles:
     return Tiles(
-        [Tile(score.title, show(score.value, score.quantity.dimension, run.units), _detail(score)) for score in scores]
+        [
+            Tile(score.title, show(score.value, score.quantity.dimension, run.units), _detail(run, score))
+            for score in scores
+        ]
     )
 
 
-def _detail(score: Score) -> str:
+def _detail(run: Run, score: Score) -> str:
     if score.value is None:
         return score.why_missing
-    return score.verdict or ("at its best point" if score.spec["kind"] == "best" else "")
+    about = score.verdict or ("at its best point" if score.spec["kind"] == "best" else "")
+    return "; ".join(filter(None, (about, run.doubts(score))))
 
 
 def _warnings(run: Run, phase: str | None) -> Iterator[Block]:
@@ -139,6 +152,7 @@ def _started_phases(run: Run, names: Iterable[str]) -> Iterator[Section]:
             reasons = [f"{describe(each['point'], each['point'], run.units)}: {each['reason']}" for each in skipped]
             blocks.append(Items("Skipped points", reasons))
         blocks += _warnings(run, name)
+        blocks += [Text(remark, tone="quiet") for remark in remarks.on_phase(run, name)]
         if points:
             blocks.append(_tiles(run, run.scores(name)))
             blocks += _drawn(run, run.charts(name), name)
@@ -152,12 +166,14 @@ def health(run: Run) -> Iterator[Section]:
         blocks.append(Charts([kinds.signed(kinds_samples.temperature(run), run)]))
     except NothingToDraw as reason:
         blocks.append(Text(f"There is no temperature chart: {reason}.", tone="quiet"))
-    smart = run.manifest.get("smart") or {}
-    readings = [smart.get("before") or {}, smart.get("after") or {}]
+    readings = ends(run.result)
+
+    def cell(value: float | None, dimension: str) -> str:
+        return "not reported" if value is None else show(value, dimension, run.units)
+
     rows = [
-        [name, *(show(reading.get(key), dimension, run.units) for reading in readings)]
-        for key, name, dimension in _HEALTH
-        if any(reading.get(key) is not None for reading in readings)
+        [name, *(cell(reading.get(key), dimension) for reading in readings)]
+        for key, name, dimension in (_HEALTH if any(readings) else ())
     ]
     if rows:
         blocks.append(Table("SMART", ["", "Before", "After"], rows, [0]))
@@ -182,7 +198,7 @@ def conditions(run: Run) -> Iterator[Section]:
     yield Section(
         "Conditions",
         [
-            Table("", ["Condition", "The method asks", "Found", "Met"], rows, range(4)),
+            Table("", ["Condition", "Asked for", "Found", "Met"], rows, range(4), _WHOSE_CONDITIONS),
             Facts("Drive", list(drive.items())),
             Facts("Bench", list(circumstances.bench(run).items())),
             Facts("Run", list({**circumstances.method(run), **recorded}.items())),

@@ -11,7 +11,7 @@ from ..charts.run import Point, Run, Spec
 from ..charts.selection import NothingToDraw, listed
 from ..charts.units import bare, show, unit_for
 from ..figures import latency
-from ..figures.metrics import PERCENTILES, value
+from ..figures.metrics import PERCENTILES, SYNC_LATENCIES, backlogged, value
 from .page import Table
 
 _ALWAYS = ("tps", "bw_bytes_s", "iops", "lat_mean_us")
@@ -32,6 +32,8 @@ def phase_tables(run: Run, phase: str) -> list[Table]:
     if with_percentiles:
         columns = _known(points, [*axes, *_PERCENTILES, "ios"])
         tables.append(table("Latency percentiles", points, columns, run.units))
+    if synced := [point for point in points if "sync_us" in point]:
+        tables.append(table("Syncs", synced, _known(synced, [*axes, *SYNC_LATENCIES, "syncs"]), run.units))
     if weighted := run.points(phase, "weighted"):
         kept = [axis for axis in axes if axis != spec["weighted"]["over"]]
         tables.append(table("Weighted", weighted, _known(weighted, [*kept, *_ALWAYS]), run.units))
@@ -86,7 +88,11 @@ def table(
 
 
 def _known(points: Sequence[Point], columns: Sequence[str]) -> list[str]:
-    known = [key for key in dict.fromkeys(columns) if any(value(point, key) is not None for point in points)]
+    known = [
+        key
+        for key in dict.fromkeys(columns)
+        if any(value(point, key) is not None or backlogged(point, key) for point in points)
+    ]
     return known or ["iops"]
 
 
@@ -98,6 +104,9 @@ def _column(points: Sequence[Point], key: str, units: str) -> list[str]:
     unit = unit_for(about.dimension, [] if about.dimension == "latency" else values, units)
     few = [key.removeprefix("lat_us.") in (point.get("few_samples") or ()) for point in points]
     cells = [bare(each, about.dimension, unit) + "*" * star for each, star in zip(values, few)]
+    for row, point in enumerate(points):
+        if backlogged(point, key):
+            cells[row] = "withheld" if values[row] is None else f"≥ {cells[row]}"
     return [f"{about.name} ({unit.symbol})" if unit.symbol else about.name, *cells]
 
 

@@ -25,6 +25,7 @@ CHECKSUMS = "SHA256SUMS"
 MAX_RECORD_BYTES = 64 * 2**20
 MAX_RESULT_BYTES = 16 * 2**30
 MAX_FILES = 500_000
+SATA_TAGS = 32
 
 _RECORDS = ("manifest.json", "method.yml", "plan.json", "journal.jsonl")
 _CHECKSUM_LINE = re.compile(r"([0-9a-f]{64}) [ *](?:\./)?([^\x00-\x1f]+)")
@@ -45,6 +46,12 @@ class Result:
     def steps(self) -> dict[str, Line]:
         """The journal lines that count, by id, in order."""
         return {line["id"]: line for line in journal.counted(self.journal)}
+
+    @property
+    def queue_tags(self) -> int | None:
+        """The most commands that a SATA drive takes at once. The rest wait in the kernel."""
+        drive = self.manifest["drive"]
+        return int(drive.get("queue_tags") or SATA_TAGS) if drive.get("kind") == "sata" else None
 
     def raw_file(self, name: str) -> Path:
         """The sound file of this name, or its gzipped form. Otherwise a UserError that says what is wrong."""

@@ -57,9 +57,9 @@ _POINT: Schema = {
     "additionalProperties": _AMOUNT,
 }
 _READINGS = {
-    "temperature_c": {"type": ["number", "null"]},
+    **_each({"type": ["number", "null"]}, "temperature_c warning_limit_c critical_limit_c"),
     **_each(_ANY_AMOUNT, "throttle_events throttle_seconds media_errors written_bytes read_bytes used_pct"),
-    "power_on_hours": _ANY_AMOUNT,
+    **_each(_ANY_AMOUNT, "power_on_hours warning_minutes critical_minutes critical_warning"),
 }
 _HEALTH = _or_null(_object({}, _READINGS))
 _LINK = _or_null(_object({}, _each(_ANY_FLAG, "downgraded cpu_attached")))
@@ -89,7 +89,7 @@ MANIFEST = _object(
             {"capacity_bytes": _COUNT, "rehearsal": _FLAG},
             {
                 **_each(_ANY_TEXT, "kind path serial model firmware purge"),
-                **_each(_ANY_AMOUNT, "logical_block_bytes indirection_unit_bytes"),
+                **_each(_ANY_AMOUNT, "logical_block_bytes indirection_unit_bytes preferred_write_bytes queue_tags"),
                 "link": _LINK,
             },
         ),
@@ -148,14 +148,14 @@ PLAN = _object(
 _WORKLOAD = _object(
     {},
     {
-        "pattern": _ANY_TEXT,
+        **_each(_ANY_TEXT, "pattern arrivals"),
         **_each(_ANY_AMOUNT, "block_bytes qd threads read_pct offset_bytes range_bytes bytes time_s ramp_s rate_iops"),
         "until_steady": _or_null(_object({"metric": {"enum": ["bw", "iops"]}, **_each(_AMOUNT, "slope_pct window_s")})),
     },
 )
 _FIO_STEP = _object(
     {"section": _TEXT, "output": _RAW_PATH, "workload": _WORKLOAD},
-    {"logs": _or_null(_object({}, _each(_list(_RAW_PATH), "bw iops clat")))},
+    {"sections": _list(_TEXT), "logs": _or_null(_object({}, _each(_list(_RAW_PATH), "bw iops clat")))},
 )
 _OLTP_STEP = _object({"output": _RAW_PATH, "point": _POINT, "threads": _COUNT}, {"counters": _RAW_PATH})
 
@@ -168,6 +168,8 @@ JOURNAL_LINE: Schema = {
             "point": _or_null(_POINT),
             "run": _or_null(_COUNT),
             "gap_s": {"type": ["number", "null"]},
+            "idle": _object(_each(_AMOUNT, "planned_s actual_s")),
+            "probe": _TEXT,
             "measured_start": _or_null(_TIME),
             "health": _list(_object({"time": _TIME}, _READINGS)),
             "foreign": _or_null(_object(_each(_AMOUNT, "read_bytes write_bytes"))),

@@ -10,7 +10,7 @@ from typing import Any
 from ...module_utils.errors import UserError
 from .. import settings as variables
 from ..method import document, fingerprint, fio_options, load, oltp, validate
-from ..plan import selection
+from ..plan import engine, selection
 
 Data = dict[str, Any]
 
@@ -28,28 +28,16 @@ def choose(settings: Data, method_name: str | None, reproduce: bool) -> Data:
         raise UserError("host_state=absent is for provision.yml. To run without tuning the bench, set host_tune=false.")
     validate.check(document.Document("run_fio_options", settings["run_fio_options"]), fio_options.SCHEMA)
     left_out = selection.left_out(method, settings["run_only"], settings["run_skip"])
+    phases = [phase for phase in method["phases"] if phase["name"] not in left_out]
     return {
         "method": method,
         "fingerprint": fingerprint.fingerprint(method, settings),
         "settings": settings
         | {"run_seed": secrets.randbelow(2**31) if settings["run_seed"] is None else settings["run_seed"]},
         "seed_given": settings["run_seed"] is not None,
-        "polls": any(_polls(method, phase, settings) for phase in method["phases"] if phase["name"] not in left_out),
-        "database": any(oltp.step_of(phase) for phase in method["phases"] if phase["name"] not in left_out),
+        "polls": engine.polls(method, phases, settings["run_fio_options"]),
+        "database": any(oltp.step_of(phase) for phase in phases),
     }
-
-
-def _polls(method: Data, phase: Data, settings: Data) -> bool:
-    options = {"ioengine": "io_uring", **method.get("fio", {}), **phase.get("fio", {}), **settings["run_fio_options"]}
-    return options["ioengine"] == "io_uring" and bool(options.get("hipri") or _names_hipri(phase))
-
-
-def _names_hipri(value: Any) -> bool:
-    if isinstance(value, dict):
-        return any(_names_hipri(item) for key, item in value.items() if key != "fio") or bool(
-            value.get("fio", {}).get("hipri")
-        )
-    return isinstance(value, list) and any(map(_names_hipri, value))
 
 
 def _recorded(settings: Data) -> tuple[Data, Data]:

@@ -26,5 +26,5 @@ argument_specs:
         description: V(auto) unless set; or V(secure_erase), V(sanitize) or V(discard).
         type: raw
       drive_indirection_unit:
-        description: Overrides the drive's own hint at its indirection unit, such as V(16KiB).
+        description: The drive's indirection unit, from its datasheet, such as V(16KiB).
         type: raw

@@ -1,0 +1,50 @@
+"""What a reader must know of how a phase's figures came about, though nothing went wrong."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+
+from .model import Chart
+from .run import Run
+
+WITHOUT_SYNC = "The latency of writes leaves out the sync that follows them, which is given as sync latency."
+
+
+def on_chart(chart: Chart, run: Run, phases: Collection[str]) -> Iterator[str]:
+    shown = [axis.quantity for axis in (chart.x, chart.y) if axis]
+    timed = any(each.dimension == "latency" and not each.name.startswith("Sync") for each in shown)
+    if timed and any(map(run.syncs, phases)):
+        yield WITHOUT_SYNC
+    yield from past_the_tags(run, phases)
+
+
+def on_phase(run: Run, phase: str) -> Iterator[str]:
+    if run.syncs(phase):
+        yield WITHOUT_SYNC
+    yield from past_the_tags(run, [phase])
+    if _writes_buffered(run, phase) and _merging_is_off(run):
+        yield (
+            "Buffered writes reached the drive a page at a time, since the bench merges no requests (nomerges=2). "
+            "With host_accept=nomerges, a bench keeps the setting that it has."
+        )
+
+
+def past_the_tags(run: Run, phases: Collection[str]) -> Iterator[str]:
+    depths = [(point.get("qd") or 1) * (point.get("threads") or 1) for phase in phases for point in run.points(phase)]
+    if (tags := run.result.queue_tags) and max(depths, default=0) > tags:
+        yield f"This SATA drive takes {tags} commands at once. At a greater depth, the rest wait in the kernel."
+
+
+def _writes_buffered(run: Run, phase: str) -> bool:
+    def within(planned: object) -> bool:
+        if isinstance(planned, dict):
+            work = planned.get("workload")
+            writes = isinstance(work, dict) and work.get("read_pct") not in (None, 100)
+            return bool(planned.get("buffered") and writes) or any(map(within, planned.values()))
+        return isinstance(planned, list) and any(map(within, planned))
+
+    return within(run.planned(phase))
+
+
+def _merging_is_off(run: Run) -> bool:
+    return any((each["name"], str(each["actual"])) == ("nomerges", "2") for each in run.manifest["host"]["conditions"])

@@ -1,0 +1,84 @@
+"""Whether the bench, and not the drive, set a point's speed. A full queue doesn't tell: fio's latency runs until it
+has collected a completion, however late."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from ...module_utils.errors import UserError
+from ...module_utils.fio_output import Job
+from ...module_utils.journal import Line
+from ..result.folder import Result
+from . import steps
+
+# A shorter job shows more of its start than of its speed.
+SHORTEST_S = 0.25
+GAIN = 1.15
+# A point is at the limit that a probe found if it reaches this share of the control's IOPS.
+NEAR = 0.75
+BUSY_SHARE = 0.8
+# A thread that sleeps for half of its time is not what a faster probe overcame.
+_AWAKE_SHARE = 0.5
+
+
+@dataclass(frozen=True)
+class Probe:
+    """The same reads twice: by the method's threads, and by twice as many at the same total depth."""
+
+    phase: str
+    workload: dict[str, Any]
+    control_iops: float
+    iops: float
+
+    @property
+    def gains(self) -> bool:
+        return self.iops >= GAIN * self.control_iops
+
+
+def probes(result: Result) -> list[Probe]:
+    return list(_probes(result, [line for line in result.steps.values() if line.get("probe")]))
+
+
+def _probes(result: Result, lines: list[Line]) -> Iterator[Probe]:
+    def iops(line: Line) -> float:
+        # Over the whole step, since threads that start one by one would overstate fio's own figure.
+        job = steps.job(result, line)
+        return job.ios / max(job.runtime_s, line["end"] - line["start"])
+
+    for wide, control in zip(lines, lines[1:]):
+        if (wide["probe"], control["probe"], wide["status"], control["status"]) == ("threads", "control", "ok", "ok"):
+            try:
+                yield Probe(control["phase"], control["workload"], iops(control), iops(wide))
+            except UserError:
+                # The summary lists the damage, and CPU time has to serve.
+                continue
+
+
+def evidence(result: Result, found: list[Probe], line: Line, job: Job, figures: dict[str, Any]) -> str | None:
+    """`probe`; the weaker `cpu_time` or `other_probe`; or None where nothing says that the bench was the limit."""
+    if steps.is_paced(job, line) and figures.get("held") is not False:
+        return None
+    threads, cpus = figures["threads"] or 1, result.manifest["host"]["facts"].get("cpus") or 1
+    polls = any(job.options.get(option, "0") != "0" for option in ("hipri", "sqthread_poll"))
+    # With more threads than CPUs, each can have only its part of one.
+    busy = job.cpu_share * threads / min(threads, cpus)
+    alike = [probe for probe in found if probe.workload.get("threads") == threads and (figures["qd"] or 1) > 1]
+    reached = [probe for probe in alike if probe.gains and figures["iops"] >= NEAR * probe.control_iops]
+    for probe in alike:
+        if (probe.phase, probe.workload.get("pattern"), 100) != (
+            line["phase"],
+            figures["pattern"],
+            figures["read_pct"],
+        ):
+            continue
+        if probe in reached and probe.iops >= GAIN * figures["iops"] and (polls or busy >= _AWAKE_SHARE):
+            return "probe"
+        # The kernel needs cores beside the probe's threads. Without them, more threads can't do more on any drive.
+        if not probe.gains and cpus >= 4 * threads and probe.workload.get("block_bytes") == figures["block_bytes"]:
+            return None
+    if polls:
+        # A thread that polls is busy at any speed, so its CPU time says nothing.
+        return "other_probe" if reached else None
+    return "cpu_time" if busy >= BUSY_SHARE and job.runtime_s >= SHORTEST_S else None
