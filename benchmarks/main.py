@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import overhead
 import power
 import reporting
 import running
@@ -36,14 +37,24 @@ def report_rows(lab: Lab, _: Path) -> Iterator[Row]:
     yield "Its report.html, MB", (full / "report.html").stat().st_size / 1e6, "", "at most", 5
 
 
+def overhead_rows(lab: Lab, _: Path) -> Iterator[Row]:
+    found = overhead.measure(lab)
+    runner, control, planted = found["runner"], found["control"], found["planted"]
+    yield "IOPS under the runner ÷ bare fio", runner.median, str(runner), "at least", 0.98
+    yield "Control: bare fio ÷ bare fio", control.median, str(control), "at least", 0.99
+    yield "With a planted cost of 2% ÷ bare fio", planted.median, str(planted), "at most", 0.99
+    yield "From that interval up to the control's", control.low - planted.high, "", "at least", 0
+
+
 def power_rows(*_: object) -> Iterator[Row]:
     found = power.measure()
     yield "Memory for a day of power at 1 kHz, MiB", found.peak_bytes / 2**20, power.describe(found), "at most", 1024
 
 
 BENCHMARKS: dict[str, Callable[[Lab, Path], object]] = {
-    "overhead": lambda *given: [("IOPS under the runner ÷ bare fio", *running.overhead(*given), "at least", 0.98)],
+    "overhead": overhead_rows,
     "gap": lambda *given: [("Idle gap ÷ that of two bare fio runs", *running.gap(*given), "at most", 0.25)],
+    "logs": lambda lab, _: [("Idle gap after 3 hours of logs, ms", *running.gap_after_long_logs(lab), "at most", 50)],
     "tail": lambda *given: [("Tail chart from bins ÷ numpy on the log", *reporting.tail_chart(*given), "at most", 0.2)],
     "report": report_rows,
     "controller": lambda *given: [("Controller CPU a bench, 16 ÷ 1", *running.controller(*given), "at most", 1.25)],
@@ -65,7 +76,7 @@ def main(names: list[str]) -> int:
                     holds = figure >= target if bound == "at least" else figure <= target
                     missed += not holds
                     print(
-                        f"{what:<44}{figure:8.3g}  {bound} {target:<5} {'holds ' if holds else 'MISSED'}  {detail}",
+                        f"{what:<44}{figure:8.4g}  {bound} {target:<5} {'holds ' if holds else 'MISSED'}  {detail}",
                         flush=True,
                     )
     return 1 if missed else 0

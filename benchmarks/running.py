@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+import gzip
 import json
 import resource
 import statistics
 import tempfile
-import time
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
-from support.ansible import QUICK, Lab, read_journal
+from ansible_collections.ssdlab.bench.plugins.plugin_utils.plan import workload
+from support.ansible import QUICK, Lab, eventually
+from support.direct import DirectRun
 from support.drive_targets import sh
-from support.runs import FILL, MIB, loop_device, small_file_system
+from support.runs import MIB, loop_device, small_file_system
 from support.sshd import Sshd
 
-PAIRS = 61
+THREE_HOURS_ROWS = 3 * 3600 * 10
 READ = {"pattern": "rnd", "bs": "4KiB", "qd": 32, "read_pct": 100, "log": True}
 
 
@@ -33,32 +36,6 @@ def _ours(result: Path, line: dict[str, Any]) -> dict[str, Any]:
     return json.loads((result / line["output"]).read_text())["jobs"][0]
 
 
-def overhead(lab: Lab, fio: Path) -> tuple[float, str]:
-    """Bare fio repeats each job in the rest that follows it. Pairs are many and short, as a CPU's speed drifts."""
-    device = _memory_device(lab)
-    lab.bench(drive_path=device)
-    read = {
-        "name": "read",
-        "sweep": {"pass": {"from": 1, "to": PAIRS, "step": 1}},
-        "steps": [{"measure": READ | {"ramp": "200ms", "time": "1s"}}, {"rest": "2800ms"}],
-    }
-    playing = lab.start("run", run_method=lab.method(FILL | {"needs": []}, read))
-    ratios = []
-    for number in range(1, PAIRS + 1):
-        result = lab.await_step(phase="read", step_number=2 * number).result
-        # By then the runner has journalled the job, and has the next one held.
-        time.sleep(0.7)
-        line = read_journal(result / "journal.jsonl")[-1]
-        assert line["point"] == {"pass": number}
-        ours = _ours(result, line)["read"]["iops"]
-        ratios.append(ours / _bare(fio, device, result, line, lab.folder)["read"]["iops"])
-    playing.wait().ok()
-    # The ranks that hold the true median 95 times in 100.
-    rank = int(PAIRS / 2 - 0.98 * PAIRS**0.5)
-    low, high = sorted(ratios)[rank - 1], sorted(ratios)[-rank]
-    return statistics.median(ratios), f"{PAIRS} pairs; 95% interval {low:.2f} to {high:.2f}"
-
-
 def _median_gap_ms(jobs: list[dict[str, Any]]) -> float:
     """By fio's own clock, so that both sides are measured alike."""
     return statistics.median(b["job_start"] - a["job_start"] - a["read"]["runtime"] for a, b in zip(jobs, jobs[1:]))
@@ -74,9 +51,27 @@ def gap(lab: Lab, fio: Path) -> tuple[float, str]:
     }
     lab.play("run", run_method=lab.method(read)).ok()
     result = lab.result()
-    ours = _median_gap_ms([_ours(result.path, line) for line in result.journal])
-    bare = _median_gap_ms([_bare(fio, device, result.path, line, lab.folder) for line in result.journal])
+    lines = [line for line in result.journal if line["measured"]]
+    ours = _median_gap_ms([_ours(result.path, line) for line in lines])
+    bare = _median_gap_ms([_bare(fio, device, result.path, line, lab.folder) for line in lines])
     return ours / bare, f"medians of 19 gaps: {ours:g} ms and {bare:g} ms"
+
+
+def gap_after_long_logs(lab: Lab) -> tuple[float, str]:
+    """A sample each millisecond fills in minutes the logs that 3 hours would."""
+    steps = [{"measure": READ | {"read_pct": 0, "time": time}} for time in ("140s", "1s")]
+    with mock.patch.object(workload, "SAMPLE_MS", 1):
+        run = DirectRun(lab, _memory_device(lab), lab.method({"name": "write", "steps": steps}))
+    lab.await_step(step_number=2)
+    folder = run.store.result / "raw/0001-write"
+    eventually(lambda: list(folder.glob("*_bw.1.log")), "the last of the logs")
+    written_ms = 1000 * max(path.stat().st_mtime for path in folder.glob("*lat.1.log"))
+    result = run.wait()
+    first, second = (_ours(result.path, line) for line in result.journal)
+    rows = gzip.decompress((result.path / result.journal[0]["logs"]["clat"][0]).read_bytes()).count(b"\n")
+    assert rows >= THREE_HOURS_ROWS, f"only {rows:,} rows were logged"
+    ended_ms = first["job_start"] + first["write"]["runtime"]
+    return second["job_start"] - ended_ms, f"{rows:,} rows a log; fio took {written_ms - ended_ms:.0f} ms to write them"
 
 
 def controller(lab: Lab, _: Path) -> tuple[float, str]:

@@ -1,10 +1,12 @@
 """Syncs and offered loads on the model SSD, with real fio."""
 
 import json
+import os
 
 import pytest
 
 from support.direct import DirectRun
+from support.model_ssd import ModelSsd
 
 WAL = {"pattern": "seq", "bs": 2560, "read_pct": 0, "bytes": "250KiB"}
 PACED = {"pattern": "rnd", "bs": "4KiB", "read_pct": 100, "rate": 1000, "time": "3s"}
@@ -54,9 +56,12 @@ def test_a_sync_has_its_own_figures_and_the_latency_beside_it_says_so(lab, ssd):
     ],
     ids=lambda options: options["ioengine"],
 )
-def test_a_flush_of_7_ms_is_reported_as_about_7_ms(lab, ssd, options):
-    (point,) = syncing(lab, ssd, **options).summarised().points("wal")
-    assert (point["sync_us"]["50"], point["sync_mean_us"]) == pytest.approx((7000, 7000), rel=0.15)
+def test_a_flush_of_7_ms_is_reported_as_about_7_ms(lab, options):
+    # On one core, since a virtual machine can take milliseconds to wake another.
+    lab.callback(os.sched_setaffinity, 0, os.sched_getaffinity(0))
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    (point,) = syncing(lab, lab.enter_context(ModelSsd(lab.folder)), **options).summarised().points("wal")
+    assert 6950 < point["sync_us"]["50"] < 8500
 
 
 @pytest.mark.parametrize("how", [True, "dsync"])

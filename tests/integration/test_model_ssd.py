@@ -45,8 +45,8 @@ def test_it_fails_and_hangs_on_demand_and_recovers(ssd):
 @pytest.mark.full
 @pytest.mark.rate
 def test_its_cache_fills_at_one_rate_and_drains_while_it_is_idle(fio, ssd):
-    ssd.set(bytes_s=8 * MIB, cache_bytes=16 * MIB, cache_bytes_s=32 * MIB)
-    assert write_speed(fio, ssd, 16 * MIB) == pytest.approx(32 * MIB, rel=0.05)
-    assert write_speed(fio, ssd, 8 * MIB) == pytest.approx(8 * MIB, rel=0.05)
+    ssd.set(bytes_s=MIB, cache_bytes=8 * MIB, cache_bytes_s=4 * MIB)
+    assert write_speed(fio, ssd, 8 * MIB) == pytest.approx(4 * MIB, rel=0.05)
+    assert write_speed(fio, ssd, 2 * MIB) == pytest.approx(MIB, rel=0.05)
     ssd.set(drain_bytes_s=2**40)
-    assert write_speed(fio, ssd, 16 * MIB) == pytest.approx(32 * MIB, rel=0.05)
+    assert write_speed(fio, ssd, 8 * MIB) == pytest.approx(4 * MIB, rel=0.05)

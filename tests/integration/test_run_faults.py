@@ -1,6 +1,7 @@
 """Each test really causes a fault in mid-run, and then checks the final result."""
 
 import os
+import shlex
 import signal
 import tempfile
 from collections import Counter
@@ -97,7 +98,32 @@ def test_a_killed_runner_resumes_from_the_purge_and_keeps_finished_figures(lab, 
     assert phases_run(result) == {"purge": 2, "fill": 2, "early": 1, "late": 1, "last": 1}
     assert (result.points("fill"), result.points("early")) == kept
     assert result.warnings("resumed")
+    assert not result.warnings("foreign_io")
+    assert not any("resume" in deviation["what"] for deviation in result.summary["deviations"])
     assert (result.path / "attached/notes").read_text() == "mine"
+
+
+@pytest.mark.full
+def test_a_resume_names_another_fio_and_foreign_writes_in_its_replay(lab, fio):
+    device, wrapper = loop_device(lab), lab.folder / "fio"
+    wrapper.write_text(f'#!/bin/sh\nexec {shlex.quote(str(fio))} "$@"\n')
+    wrapper.chmod(0o755)
+    method = lab.method(PURGE, FILL, timed("early", 3, read_pct=0), timed("late", 3, needs="early"))
+    lab.bench(drive_path=device, run_method=method, tools_fio=wrapper)
+    playing = lab.start("run")
+    store = lab.await_step(phase="late")
+    eventually(lambda: len(read_journal(store.journal)) == 3, "early in the journal")
+    playing.kill()
+    kill_runner(lab, store)
+    wrapper.write_text(wrapper.read_text().replace("exec", '[ "$1" = --version ] && echo fio-3.42 && exit\nexec'))
+    playing = lab.start("run")
+    with paused(lab.await_step(phase="early", replay=True)), open(device, "r+b", buffering=0) as drive:
+        drive.write(os.urandom(MIB))
+        os.fsync(drive.fileno())
+    playing.wait().ok()
+    result = lab.result()
+    assert [warning["phase"] for warning in result.warnings("foreign_io")] == ["late"]
+    assert {"what": "fio at a resume", "expected": "3.41", "actual": "3.42"} in result.summary["deviations"]
 
 
 @pytest.mark.full

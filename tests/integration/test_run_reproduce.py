@@ -4,6 +4,7 @@ import shutil
 import pytest
 
 from support import synthetic
+from support.ansible import ROOT
 from support.drive_targets import digest, sh
 from support.runs import FILL, MIB, PURGE, loop_device
 
@@ -32,6 +33,17 @@ def test_a_reproduced_run_does_the_same_work_and_shows_half_the_speed(lab):
     assert output.splitlines()[-1] == f"Report: {folder}/report.html"
     (difference,) = json.loads((folder / "summary.json").read_text())["differences"][0]["scores"]
     assert difference["difference_pct"] == pytest.approx(-50, abs=3)
+
+
+@pytest.mark.full
+def test_a_stored_method_that_never_settles_is_run_as_recorded_and_warned_of(lab):
+    lab.bench(drive_size="256MiB")
+    stored = ROOT / "tests/fixtures/format1/fixed_iops.tar.gz"
+    output = lab.play("reproduce", run_from=stored).ok().output
+    result = lab.result()
+    assert "norandommap" not in (result.path / "jobs/rnd_precondition.fio").read_text()
+    assert [warning["phase"] for warning in result.warnings("not_settled")][:2] == ["rnd_precondition", "mixed"]
+    assert "not_settled" in output
 
 
 def test_a_result_names_no_drive_gives_no_consent_and_is_never_templated(lab):

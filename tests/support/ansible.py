@@ -70,8 +70,8 @@ class Playing:
                 start_new_session=True,
             )
 
-    def wait(self):
-        played = Played(self.process.wait(1500), self.log.read_text())
+    def wait(self, seconds=1500):
+        played = Played(self.process.wait(seconds), self.log.read_text())
         assert "Traceback" not in played.output, played.output
         return played
 

@@ -16,7 +16,7 @@ import mfusepy
 
 LIBC = ctypes.CDLL(None)
 # A sleep that overran is made up for, so that the rate holds. An idle drive saves up no more than this.
-CREDIT_S = 0.005
+CREDIT_S = 0.02
 
 
 class Drive(mfusepy.Operations):

@@ -229,7 +229,9 @@ class _Run:
         steady = bool(done[-1] < workload["bytes"]) if workload["until_steady"] else None
         keys = synthetic_fio.write_step(self.folder, self._next_id(), section, workload, iops, runtime_ms, steady)
         keys |= {
-            key: node[key] for key in ("job", "sections", "point", "run", "workload", "measured", "tail") if key in node
+            key: node[key]
+            for key in ("job", "sections", "point", "run", "workload", "measured", "tail", "probe")
+            if key in node
         }
         if self.lines and self.lines[-1]["kind"] == "fio":
             keys["gap_s"] = 0.005

@@ -126,3 +126,28 @@ def test_after_a_resume_discarded_and_replayed_steps_count_for_nothing(tmp_path)
     found = summary(folder)
     assert [(point["iops"], point["steps"]) for point in found["phases"]["test"]["points"]] == [(30_000, ["0003-test"])]
     assert list(warnings(found)) == ["resumed"]
+
+
+@pytest.mark.parametrize(("samples", "verdict"), [(50, True), (48, True), (47, None)])
+def test_a_steady_window_may_lack_the_samples_at_its_ends(tmp_path, samples, verdict):
+    rule = {"metric": "iops", "slope_pct": 10, "window": "5s"}
+    found = phase(tmp_path, [[400] * samples], {"log": True, "until_steady": rule, "bytes": "100%"})
+    assert found["points"][0]["steady_strict"] is verdict
+
+
+@pytest.mark.parametrize(
+    ("before", "own", "late_s", "said"),
+    [
+        ({"logs": {"bw": []}}, {}, 0, "fio was writing the logs"),
+        ({"logs": {"bw": []}, "logs_watched": True}, {}, 0, "noticed late"),
+        ({}, {"unready": True}, 0.4, "had not finished starting"),
+        ({}, {}, 0.4, "released late"),
+    ],
+)
+def test_a_gap_names_its_cause(folder, before, own, late_s, said):
+    def change(lines):
+        lines[0] |= before
+        lines[1] |= own | {"gap_s": 0.4, "start": lines[0]["end"] + late_s}
+
+    synthetic.edit(folder, "journal.jsonl", change)
+    assert said in warnings(summary(folder))["gap"]

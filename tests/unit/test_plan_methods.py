@@ -3,8 +3,11 @@
 import random
 
 import pytest
+import yaml
 
 from ansible_collections.ssdlab.bench.plugins.module_utils.errors import UserError
+from ansible_collections.ssdlab.bench.plugins.plugin_utils import settings
+from ansible_collections.ssdlab.bench.plugins.plugin_utils.run import work
 from support.planning import PM983_BYTES, phase, plan, sections
 
 GIB = 2**30
@@ -157,3 +160,25 @@ def test_every_job_is_aligned_and_inside_the_drive_and_fills_are_whole():
                 sum(job["io_size"] for job in sections(planned, twice).values() if "steadystate" not in job)
                 == 2 * usable
             )
+
+
+def test_a_run_asks_for_poll_queues_exactly_when_one_of_its_jobs_polls(tmp_path):
+    draw, path = random.Random(14), tmp_path / "method.yml"
+
+    def options():
+        choices = {"ioengine": ["io_uring", "libaio"], "hipri": [True, False]}
+        return {name: draw.choice(values) for name, values in choices.items() if draw.random() < 0.4}
+
+    seen = set()
+    for _ in range(80):
+        job = {"pattern": "rnd", "bs": "4KiB", "read_pct": 100, "fio": options()}
+        trial = {"rule": "step_down", "load": "load", "from": 1, "to": 2, "step_pct": 50, "passes": {}, "time": "1s"}
+        search = trial | {"screen_time": "1s", "jobs": {"job": job | {"scales": "threads", "judged": True}}}
+        step = draw.choice([{"measure": job | {"time": "1s"}}, {"prepare": job | {"time": "1s"}}, {"search": search}])
+        only = {"name": "only", "fio": options(), "workload": {"fio": options()}, "steps": [step]}
+        path.write_text(yaml.safe_dump({"name": "mixed", "fio": options(), "phases": [only]}))
+        own = {"run_fio_options": options() if draw.random() < 0.3 else {}}
+        polls = work.choose(settings.read({"run_method": str(path), **own}), None, reproduce=False)["polls"]
+        assert polls == ("hipri=1" in plan(path, **own).jobs["jobs/only.fio"])
+        seen.add(polls)
+    assert seen == {True, False}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import resource
 import shutil
@@ -20,6 +21,8 @@ from .step import Data
 from .store import RECEIPT_SUFFIX, Store, free_bytes, read_json, write_json
 
 _ARCHIVE_PLACES = (Path("/var/tmp"), Path("/tmp"), Path("/dev/shm"))
+LOOK_S = 1.5
+MEASURING_WATCH_S = 120
 GONE = "The run is no longer on the bench. Another playbook has collected it, or given it up."
 
 
@@ -82,18 +85,26 @@ def bench(root: Path) -> Data:
 
 
 def watch(store: Store, seconds: float) -> Data | None:
-    """The run after this long, or sooner if it ends or enters another phase; with the drive's speed right now."""
-    deadline = time.monotonic() + seconds
+    """The run after this long, or sooner if it ends or enters another phase; with the drive's speed right now.
+
+    The next look starts a Python on the bench, so in a measured window this one lasts longer, up to a limit.
+    """
+    began = time.monotonic()
+
+    def due() -> bool:
+        measuring = time.monotonic() + LOOK_S > latest.get("unmeasured_until", math.inf)
+        return time.monotonic() - began >= (max(seconds, MEASURING_WATCH_S) if seconds and measuring else seconds)
+
     first = latest = read_json(store.progress) or {}
     marks = [(time.monotonic(), _moved_bytes(first))]
-    while store.runner_pid() and time.monotonic() < deadline and latest.get("phase") == first.get("phase"):
+    while store.runner_pid() and not due() and latest.get("phase") == first.get("phase"):
         time.sleep(0.25)
         previous, latest = latest, read_json(store.progress) or {}
         marks = [*(marks[-8:] if latest == previous else []), (time.monotonic(), _moved_bytes(latest))]
     run = report(store)
-    (began, before), (ended, after) = marks[0], marks[-1]
-    if run and run["progress"] and before is not None and after is not None and ended > began:
-        run["progress"]["bytes_s"] = (after - before) / (ended - began)
+    (since, before), (until, after) = marks[0], marks[-1]
+    if run and run["progress"] and before is not None and after is not None and until > since:
+        run["progress"]["bytes_s"] = (after - before) / (until - since)
     return run
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from contextlib import suppress
 
 from .resume import Stretch
@@ -10,6 +11,7 @@ from .store import Store, write_json
 
 # Starting fio, and a last sync, are in no estimate.
 GRACE_S = 5
+_LONG_S = 1e9
 
 
 class Progress:
@@ -59,6 +61,7 @@ class Progress:
             "label": step.node.get("sections", [step.kind])[0],
             "replay": bool(step.line.get("replay")),
             "node_ends_at": self._node_started + planned_s,
+            "unmeasured_until": time.monotonic() + _unmeasured_s(step),
             "after_node_s": max(fixed + paced * pace - planned_s, 0),
             "last_bytes_s": self._speed,
             "device": self._device,
@@ -72,6 +75,15 @@ def time_left(progress: Data, now: float) -> Data:
     """A step that outlasts its plan takes nothing from the time of those after it."""
     ahead = progress["node_ends_at"] - now
     return {"left_s": max(ahead, 0) + progress["after_node_s"], "overdue": ahead < -GRACE_S}
+
+
+def _unmeasured_s(step: Step) -> float:
+    """For how long from the step's start the bench's CPUs are free for other things."""
+    if step.kind == "rest":
+        return float(step.node["seconds"])
+    if step.kind == "oltp":
+        return float(step.node["ramp_s"])
+    return step.ramp_s if step.node.get("measured") or step.node.get("probe") else _LONG_S
 
 
 def _is_paced(node: Data) -> bool:
