@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from .histogram import Histogram
+from .histogram import FEWEST_BEYOND, Histogram
 
 # From this share of busy time on, I/Os wait for their own thread for longer than the drive takes over them.
 _SATURATED = {"poisson": 0.8, "even": 0.95}
@@ -56,8 +56,10 @@ class Backlog:
         return min(measured + late / max(self.histogram.count, 1), 1.0)
 
     def spoils(self, percentile: float, latency_us: float, own: Histogram | None = None) -> bool:
-        """Whether this measured percentile is too low."""
-        return round(100 * (self.share_over(TOLERANCE * latency_us, own) or 0), 9) > round(100 - percentile, 9)
+        """Whether this measured percentile is too low, by more than the few I/Os that make any percentile rough."""
+        share = self.share_over(TOLERANCE * latency_us, own) or 0
+        enough = self.saturated or share * (own or self.histogram).count >= FEWEST_BEYOND
+        return enough and round(100 * share, 9) > round(100 - percentile, 9)
 
     def _busy(self, latency_us: float) -> float:
         return self.thread_iops * latency_us / 1e6 / self.depth

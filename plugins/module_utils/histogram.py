@@ -8,6 +8,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+# A percentile with fewer I/Os beyond it is rough.
+FEWEST_BEYOND = 10
+
 
 @dataclass(frozen=True)
 class Histogram:

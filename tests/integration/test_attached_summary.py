@@ -56,7 +56,7 @@ def test_a_trace_offset_from_the_runs_clock_gives_each_steps_watts(run):
 
 
 def test_a_step_that_the_trace_misses_or_only_touches_is_null_with_the_reason(run):
-    steps = [line for line in files.journal(run) if line["kind"] == "fio"]
+    steps = [line for line in files.journal(run) if line["kind"] == "fio" and "probe" not in line]
     at = [line["measured_start"] + 1 for line in steps]
     trace = files.power(run, 0.02, kept=lambda t: (t < at[-2]) & (abs(t - at[3]) > 0.2))
     summary = summary_of(run, trace)

@@ -109,7 +109,9 @@ def test_drive_fills_rounds_and_a_searchs_own_load(runs):
 def test_a_rate_that_was_not_held_is_marked(runs):
     worst = runs[0] / "charts/load-worst"
     assert {"not held", "Maximum", "Latency deviation"} <= set(texts(worst.with_suffix(".svg")))
-    assert [row[0] for row in blocks(worst.with_suffix(".dat"))[1]] == [9000]
+    # The maximum at that rate is withheld, and its deviation has a hollow dot.
+    loads = [[row[0] for row in block] for block in blocks(worst.with_suffix(".dat"))]
+    assert loads == [[1000, 4000], [1000, 4000, 9000], [9000]]
     assert "Percentile table Offered load 99.999% latency (µs)" in prose(runs[0] / "report.html")
 
 

@@ -87,7 +87,7 @@ def test_check_gives_the_full_scale_plan_and_writes_nothing(lab, fio):
     folder = lab.results_dir / "plan-bench1-cssd"
     assert json.loads((folder / "plan.json").read_text())["capacity_bytes"] == PM983_BYTES
     jobs = list(folder.glob("jobs/*.fio"))
-    assert len(jobs) == 6
+    assert len([job for job in jobs if not job.stem.endswith("-probe")]) == 6
     for job in jobs:
         sh(fio, "--parse-only", "--warnings-fatal", f"--filename={device}", job)
 

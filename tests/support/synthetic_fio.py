@@ -44,6 +44,9 @@ def write_step(folder, step, section, workload, iops, runtime_ms, steady):
     spans_ms = np.diff(np.minimum(np.arange(len(iops) + 1) * WINDOW_MS, runtime_ms))
     mean = float(np.sum(iops * spans_ms) / runtime_ms)
     depth, block = workload["qd"] * workload["threads"], workload["block_bytes"] or 4096
+    if mean >= (workload["rate_iops"] or np.inf) * 0.9:
+        # A drive that holds an offered rate is idle for much of the time.
+        depth *= 0.2
     moving = np.flatnonzero(iops)
     stall_us = 1000 * WINDOW_MS * (np.diff(moving, prepend=-1, append=len(iops)).max() - 1)
     shares = {"read": workload["read_pct"] / 100, "write": 1 - workload["read_pct"] / 100}

@@ -34,6 +34,11 @@ def test_a_percentile_that_is_kept_is_near_the_true_one_and_one_that_is_withheld
         assert true > 1.1 * measured if backlog.spoils(percentile, measured) else true < 1.5 * measured
 
 
+@pytest.mark.parametrize(("slow_ms", "spoiled"), [(8, False), (12, True)])
+def test_a_handful_of_late_ios_spoils_nothing(slow_ms, spoiled):
+    assert Backlog(Histogram({10**4: 4999, slow_ms * 10**6: 1}), 1000).spoils(99.9, 10) is spoiled
+
+
 def test_the_catching_up_after_a_pause_counts():
     backlog, whole = simulate(random.Random(1), 2000, "even", 250e-6, 0.1, seconds=10)
     # Half busy, the thread takes as long again to catch up.

@@ -65,7 +65,7 @@ def test_the_reference_has_every_key_and_no_dead_link():
 
 
 def test_the_list_of_methods_has_every_one():
-    listed = re.findall(r"^\| `(\w+)` \|", (ROOT / "docs/methods.md").read_text(), re.MULTILINE)
+    listed = re.findall(r"^\| `(\w+)` \|", (ROOT / "docs/methods.md").read_text().split("## Earlier")[0], re.MULTILINE)
     assert sorted(listed) == load.built_in_names()
 
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...module_utils.backlog import Backlog
-from ...module_utils.histogram import Histogram
+from ...module_utils.histogram import FEWEST_BEYOND, Histogram
 from ..figures import health, latency, steps
 from . import palette
 from .model import Axis, Band, Chart, Mark, Pen, Series
@@ -119,7 +119,7 @@ def _add_tail(chart: Chart, group: Group, pen: Pen, work: str, histogram: Histog
     if pen == palette.CONTEXT:
         chart.series.append(Series("", latencies, heights, pen, dots_every=0))
         return
-    sound = max(sum(histogram.beyond(_percentile(nines)) >= latency.FEWEST_BEYOND for nines in heights), 1)
+    sound = max(sum(histogram.beyond(_percentile(nines)) >= FEWEST_BEYOND for nines in heights), 1)
     name = ": ".join(filter(None, (group.label, work)))
     chart.series.append(Series(name, latencies[:sound], heights[:sound], pen, STEPS_PER_NINE))
     if sound < len(heights):

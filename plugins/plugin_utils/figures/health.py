@@ -64,7 +64,7 @@ def heat(result: Result) -> dict[str | None, str]:
     for (since, _), (until, reading) in zip([readings[0], *readings], readings):
         if (reading.get("temperature_c") or 0) >= limit:
             signs.append((f"it reached its own limit of {limit:g} °C", _worked(result, since, until)))
-        if int(reading.get("critical_warning") or 0) & smart.TOO_HOT:
+        if _flags(reading) & smart.TOO_HOT:
             signs.append(("it raised its temperature alarm", _worked(result, since, until)))
 
     def said(phase: str | None) -> str:
@@ -80,7 +80,7 @@ def heat(result: Result) -> dict[str | None, str]:
 
 def faults(result: Result) -> Iterator[str]:
     """What the drive itself warned of, other than heat."""
-    flags = [int(reading.get("critical_warning") or 0) & ~smart.TOO_HOT for _, reading in _readings(result)]
+    flags = [_flags(reading) & ~smart.TOO_HOT for _, reading in _readings(result)]
     raised = [bit for bit in range(8) if any(flag >> bit & 1 for flag in flags)]
     if not raised:
         return
@@ -94,6 +94,10 @@ def faults(result: Result) -> Iterator[str]:
 def link_rate(link: Mapping[str, Any], prefix: str = "") -> str:
     """A link's speed, and its lanes where it has any. With `max_`, the most that the drive can do."""
     return " × ".join(str(link[prefix + key]) for key in ("speed", "width") if link.get(prefix + key)) or "unknown"
+
+
+def _flags(reading: Reading) -> int:
+    return smart.whole_number(reading.get("critical_warning")) or 0
 
 
 def _worked(result: Result, since: float, until: float) -> list[str]:

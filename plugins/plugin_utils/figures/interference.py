@@ -32,7 +32,7 @@ def _cause(journal: list[Line], line: Line) -> str:
             return "fio was writing the logs of the job before"
         return f"the end of the job before was noticed late: {_HELD_UP}"
     if line.get("unready"):
-        return "the next fio had not finished starting, since the jobs before it were too short to start it in"
+        return "the next fio had not finished starting, which it can't do in time after very short or buffered jobs"
     return f"the next job was released late: {_HELD_UP}"
 
 

@@ -10,13 +10,11 @@ from ...module_utils.backlog import Backlog
 from ...module_utils.database import sysbench_output
 from ...module_utils.errors import UserError
 from ...module_utils.fio_output import NOTHING, Job, Work, in_turn, together
-from ...module_utils.histogram import Histogram
+from ...module_utils.histogram import FEWEST_BEYOND, Histogram
 from ...module_utils.journal import Line
 from ..result.folder import Result
 from . import steps
 from .metrics import PERCENTILES
-
-FEWEST_BEYOND = 10
 
 
 def histogram(result: Result, point: dict[str, Any]) -> Histogram:

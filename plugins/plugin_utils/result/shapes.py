@@ -59,7 +59,7 @@ _POINT: Schema = {
 _READINGS = {
     **_each({"type": ["number", "null"]}, "temperature_c warning_limit_c critical_limit_c"),
     **_each(_ANY_AMOUNT, "throttle_events throttle_seconds media_errors written_bytes read_bytes used_pct"),
-    **_each(_ANY_AMOUNT, "power_on_hours warning_minutes critical_minutes critical_warning"),
+    **_each(_ANY_AMOUNT, "power_on_hours warning_minutes critical_minutes"),
 }
 _HEALTH = _or_null(_object({}, _READINGS))
 _LINK = _or_null(_object({}, _each(_ANY_FLAG, "downgraded cpu_attached")))
