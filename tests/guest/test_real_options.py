@@ -23,17 +23,30 @@ def use(lab, guest):
     guest.run("rm -rf /var/lib/ssdlab/runs")
 
 
+def longest_pause_s(result, phase):
+    """Before a job of this phase, beyond what was planned, by fio's own output alone."""
+    longest, ended = 0, None
+    for line in (line for line in result.journal if line["kind"] == "fio"):
+        job = json.loads((result.path / line["output"]).read_text())["jobs"][0]
+        began = job["job_start"] / 1000 - (line["workload"]["ramp_s"] or 0)
+        if ended and line["phase"] == phase and ("gap_s" in line or "idle" in line):
+            longest = max(longest, began - ended - line.get("idle", {}).get("planned_s", 0))
+        ended = (job["job_start"] + max(job["read"]["runtime"], job["write"]["runtime"])) / 1000
+    return longest
+
+
 @pytest.mark.parametrize("method", ["cssd", "essd"])
 def test_a_polled_method_runs_to_a_report_with_no_false_warning(lab, use, method):
     use(run_time_scale=0.001, run_size_scale=0.0005, drive_spare_pct=90)
     lab.start(method).wait(3600).ok()
     result = lab.result()
-    print(*result.summary["warnings"], sep="\n")
     assert {phase["status"] for name, phase in result.summary["phases"].items() if name[:3] != "iu_"} == {"complete"}
     for line in (line for line in result.journal if line["kind"] == "fio" and line["phase"] != "bootbench"):
         output = json.loads((result.path / line["output"]).read_text())
         assert POLLED.items() <= (output["global options"] | output["jobs"][0]["job options"]).items()
     assert {warning["kind"] for warning in result.summary["warnings"]} <= OF_THE_EMULATION | {"wrapped"}
+    for warning in result.warnings("gap") + result.warnings("idle_overrun"):
+        assert longest_pause_s(result, warning["phase"]) > 0.05, warning
     assert "not reported" in (result.path / "report.html").read_text()
 
 
@@ -46,7 +59,7 @@ def test_a_hot_and_failing_drive_is_warned_of_and_a_clock_that_is_set_changes_no
     eventually(lambda: guest.run(script, check=False), "the first phase", 900)
     guest.run("date -s '+100 seconds'")
     lab.callback(guest.run, "date -s '-100 seconds'")
-    alarm = {"path": "plain-controller", "property": "smart_critical_warning"}
+    alarm = {"path": "/machine/peripheral/plain-controller", "property": "smart_critical_warning"}
     # Too hot, and its reliability degraded.
     guest.qmp("qom-set", alarm | {"value": 0b110})
     lab.callback(guest.qmp, "qom-set", alarm | {"value": 0})

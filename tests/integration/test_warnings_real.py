@@ -92,6 +92,7 @@ def test_the_warnings_about_a_drive_and_its_workload(lab, ssd):
     result = DirectRun(lab, ssd.path, lab.method(*phases.values(), fio=REAL), polled=True).summarised()
     assert {kind: warned(result, kind) for kind in phases} == {kind: [each["name"]] for kind, each in phases.items()}
     assert "brief" in warned(result, "few_samples")
+    assert "too short to fill it" in result.warnings("queue_not_full")[0]["message"]
 
 
 def test_hundreds_of_threads_in_a_short_job_are_staggered(lab):

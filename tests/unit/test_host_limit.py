@@ -66,3 +66,10 @@ def test_the_verdict_at_a_million_iops(tmp_path, probe_iops, cpu_pct, polls, rea
     assert [point["host_limited"] for point in found["phases"]["test"]["points"]] == [None, reads, None, writes]
     message = warnings(found).get("host_limited", "")
     assert ("1,800,000 IOPS" in message, "weaker evidence" in message) == (bool(reads), bool(writes))
+
+
+def test_a_control_whose_end_was_noticed_late_shows_no_limit(tmp_path):
+    folder = write(tmp_path, [10**6], {"read_pct": 100, "qd": 256})
+    synthetic.edit(folder, "raw/0001-test/fio.json", lambda output: output["jobs"][0].update(usr_cpu=60))
+    synthetic.edit(folder, "journal.jsonl", lambda lines: lines[-1].update(end=lines[-1]["end"] + 2))
+    assert summary(folder)["warnings"] == []

@@ -42,18 +42,17 @@ def probes(result: Result) -> list[Probe]:
 
 
 def _probes(result: Result, lines: list[Line]) -> Iterator[Probe]:
-    def iops(line: Line) -> float:
-        # Over the whole step, since threads that start one by one would overstate fio's own figure.
-        job = steps.job(result, line)
-        return job.ios / max(job.runtime_s, line["end"] - line["start"])
-
     for wide, control in zip(lines, lines[1:]):
         if (wide["probe"], control["probe"], wide["status"], control["status"]) == ("threads", "control", "ok", "ok"):
             try:
-                yield Probe(control["phase"], control["workload"], iops(control), iops(wide))
+                threads, own = steps.job(result, wide), steps.job(result, control)
             except UserError:
                 # The summary lists the damage, and CPU time has to serve.
                 continue
+            # Threads that start one by one overstate fio's figure, so they get the whole step's time. The control
+            # must not: a step whose end was noticed late would look like a limit.
+            iops = threads.ios / max(threads.runtime_s, wide["end"] - wide["start"])
+            yield Probe(control["phase"], control["workload"], own.iops, iops)
 
 
 def evidence(result: Result, found: list[Probe], line: Line, job: Job, figures: dict[str, Any]) -> str | None:
@@ -80,5 +79,6 @@ def evidence(result: Result, found: list[Probe], line: Line, job: Job, figures: 
             return None
     if polls:
         # A thread that polls is busy at any speed, so its CPU time says nothing.
-        return "other_probe" if reached else None
+        like_it = [probe for probe in reached if probe.workload.get("block_bytes") == figures["block_bytes"]]
+        return "other_probe" if any(NEAR * figures["iops"] <= probe.control_iops for probe in like_it) else None
     return "cpu_time" if busy >= BUSY_SHARE and job.runtime_s >= SHORTEST_S else None

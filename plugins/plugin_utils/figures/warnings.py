@@ -17,6 +17,7 @@ STAGGER_SHARE = 0.05
 # Threads take a moment to report that their I/O is over.
 _REPORTING_S = 0.1
 
+_BRIEF_QUEUES = 4
 _MOST_NAMED = 3
 
 
@@ -124,10 +125,15 @@ def _queue_not_full(phase: Phase, points: list[Point]) -> Iterator[str]:
         # At depth 1 the shortfall is only the time between one I/O and the next.
         return 1 if depth <= 1 or reached is None else reached / min(depth * (point.figures["threads"] or 1), tags)
 
+    def is_brief(point: Point) -> bool:
+        """Filling and draining the queue are then much of the job."""
+        return bool(point.figures["ios"] < _BRIEF_QUEUES * point.figures["qd"] * (point.figures["threads"] or 1))
+
     if some := [point for point in points if share(point) < FULL_QUEUE_SHARE]:
+        cause = "The work was too short to fill it" if all(map(is_brief, some)) else "The bench may be the limit"
         yield (
             f"The queue was not full {_which(some, points)}: IOPS × mean latency gives as little as "
-            f"{100 * min(map(share, some)):.0f}% of the queue depth. The bench may be the limit, not the drive."
+            f"{100 * min(map(share, some)):.0f}% of the queue depth. {cause}."
         )
 
 
