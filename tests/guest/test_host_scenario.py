@@ -5,7 +5,7 @@ import pytest
 
 from support.ansible import BIN, ENVIRONMENT, ROOT
 
-pytestmark = pytest.mark.guest
+pytestmark = [pytest.mark.guest, pytest.mark.full]
 
 
 def test_the_guest_scenario(tmp_path):
