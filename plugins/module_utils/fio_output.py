@@ -86,6 +86,10 @@ class Job(Work):
     # The share of its time that a thread spent on a CPU, as a mean of the threads.
     cpu_share: float
 
+    def uses(self, *options: str) -> bool:
+        """Whether any of these fio options was turned on."""
+        return any(self.options.get(option, "0") != "0" for option in options)
+
     def fell_under_floor(self, said: str) -> bool:
         """fio gives a missed minimum rate the code of an I/O error. Only its messages tell the two apart."""
         missed = re.search(rf"\b{re.escape(self.name)}: rate_(iops_)?min=\w+(/s)? not met", said)

@@ -60,17 +60,14 @@ def evidence(result: Result, found: list[Probe], line: Line, job: Job, figures: 
     if steps.is_paced(job, line) and figures.get("held") is not False:
         return None
     threads, cpus = figures["threads"] or 1, result.manifest["host"]["facts"].get("cpus") or 1
-    polls = any(job.options.get(option, "0") != "0" for option in ("hipri", "sqthread_poll"))
+    polls = job.uses("hipri", "sqthread_poll")
     # With more threads than CPUs, each can have only its part of one.
     busy = job.cpu_share * threads / min(threads, cpus)
     alike = [probe for probe in found if probe.workload.get("threads") == threads and (figures["qd"] or 1) > 1]
     reached = [probe for probe in alike if probe.gains and figures["iops"] >= NEAR * probe.control_iops]
     for probe in alike:
-        if (probe.phase, probe.workload.get("pattern"), 100) != (
-            line["phase"],
-            figures["pattern"],
-            figures["read_pct"],
-        ):
+        same_work = figures["read_pct"] == 100 and probe.workload.get("pattern") == figures["pattern"]
+        if probe.phase != line["phase"] or not same_work:
             continue
         if probe in reached and probe.iops >= GAIN * figures["iops"] and (polls or busy >= _AWAKE_SHARE):
             return "probe"

@@ -65,7 +65,7 @@ def totals(jobs: Sequence[Job]) -> dict[str, float | None]:
 def backlog(job: Job, line: Line, work: Work, held: bool | None) -> Backlog | None:
     """What the latencies of this work leave out. None where no load was offered, or only a cap that it never met."""
     offered = line["workload"].get("rate_iops")
-    capped = any(job.options.get(key, "0") != "0" for key in (("rate_iops",) if offered else ("rate",)))
+    capped = job.uses("rate_iops" if offered else "rate")
     found = Backlog.of(work.histogram, line["workload"], offered or work.iops, overrun=held is False)
     return found if (not found.saturated if capped else offered) else None
 

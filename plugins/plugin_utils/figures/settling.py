@@ -65,7 +65,9 @@ def unsettled_steps(result: Result) -> dict[str, str]:
             before, drive = drive.unsettled, _after(drive, work, _drive_writes(result, line, work))
             if work.get("pattern") == "seq":
                 continue
-            if cause := drive.unsettled if work.get("until_steady") else before if work.get("time_s") else None:
+            # A claim of steadiness is judged by where it ends, and a timed job by where it began.
+            timed_cause = before if work.get("time_s") else None
+            if cause := drive.unsettled if work.get("until_steady") else timed_cause:
                 found[line["id"]] = cause
             elif before and not work.get("every_block"):
                 early[line["id"]] = before

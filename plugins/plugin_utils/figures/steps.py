@@ -7,6 +7,7 @@ from typing import Any
 from ...module_utils import fio_output
 from ...module_utils.errors import UserError
 from ...module_utils.journal import Line
+from ..method.fio_options import PACING
 from ..result.folder import Result
 
 
@@ -52,5 +53,4 @@ def reported(result: Result, point: dict[str, Any]) -> list[Line]:
 
 def is_paced(job: fio_output.Job, line: Line) -> bool:
     """Whether fio held the job back, so that the drive may have had nothing to do."""
-    limits = (job.options.get(key, "0") for key in ("rate", "rate_iops", "thinktime"))
-    return bool(line["workload"].get("rate_iops")) or any(limit != "0" for limit in limits)
+    return bool(line["workload"].get("rate_iops")) or job.uses(*PACING)

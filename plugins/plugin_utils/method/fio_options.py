@@ -56,6 +56,7 @@ ALLOWED: dict[str, Schema] = {
     "numa_cpu_nodes": _text("The NUMA nodes that fio may use.", "[0-9]+([,-][0-9]+)*", "0"),
 }
 IO_URING_ONLY = frozenset({"sqthread_poll", "sqthread_poll_cpu", "hipri", "registerfiles", "fixedbufs", "nonvectored"})
+PACING = ("rate", "rate_iops", "thinktime")
 SYNCHRONOUS_ENGINES = frozenset({"sync", "psync"})
 
 SCHEMA: Schema = {

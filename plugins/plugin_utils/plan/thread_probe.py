@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..figures.host_limit import SHORTEST_S
+from ..method.fio_options import PACING
 from .frame import round_down
 from .phase import PhasePlanner, fio_node
 from .workload import Workload, fio_options
@@ -16,7 +17,6 @@ from .workload import Workload, fio_options
 Data = dict[str, Any]
 
 LONGEST_S = 1.0
-_PACING = ("rate", "rate_iops", "thinktime")
 
 
 def name(planner: PhasePlanner) -> str:
@@ -57,7 +57,7 @@ def _only_reads(node: Data) -> bool:
 
 
 def _can_split(workload: Workload, node: Data, cpus: int) -> bool:
-    paced = workload.rate_iops or any(workload.fio.get(option) for option in _PACING)
+    paced = workload.rate_iops or any(workload.fio.get(option) for option in PACING)
     # With sqthread_poll, each of fio's threads has one of the kernel's spinning beside it.
     cores = 2 * workload.threads * (2 if workload.fio.get("sqthread_poll") else 1)
     pinned = {"cpus_allowed", "sqthread_poll_cpu"} & workload.fio.keys()
