@@ -10,7 +10,8 @@ import yaml
 
 from ansible_collections.ssdlab.bench.plugins.module_utils.errors import UserError
 from ansible_collections.ssdlab.bench.plugins.module_utils.records.step_kinds import STEP_KINDS, StepKind
-from ansible_collections.ssdlab.bench.plugins.plugin_utils.report import as_run, build, command, publish
+from ansible_collections.ssdlab.bench.plugins.plugin_utils.report import as_run, build, command
+from ansible_collections.ssdlab.bench.plugins.plugin_utils.report.staging import staged
 from support import synthetic
 from support.chart_reading import HOSTILE, blocks, prose, texts, words
 
@@ -229,7 +230,7 @@ def test_nothing_is_written_through_a_link(tmp_path, name):
     (folder / name).symlink_to(outside / "mine" if "." in name else outside)
     with pytest.raises(UserError, match="is a link"):
         build.rebuild(folder)
-    with publish.staged(folder) as staging:
+    with staged(folder) as staging:
         (staging / name).write_text("new") if "." in name else (staging / name).mkdir()
     assert not (folder / name).is_symlink()
     assert {path.name: path.read_text() for path in outside.iterdir()} == {"mine": "mine"}

@@ -1,8 +1,10 @@
 """Colours that stay apart for colour-blind readers. Each also has its own marker shape."""
 
+from ..vocabulary.theme import Theme
 from .model import Pen
 
 INK = "#1a1f26"
+PAPER = "#ffffff"
 MUTED = "#58616d"
 HIGHLIGHT = "#b5121b"
 FINDING = "#d55e00"
@@ -22,6 +24,11 @@ DISTINCT = len(_DISTINCT)
 def blend(colour: str, other: str, share: float) -> str:
     channels = zip(bytes.fromhex(colour[1:]), bytes.fromhex(other[1:]))
     return "#" + bytes(round(ours + (theirs - ours) * share) for ours, theirs in channels).hex()
+
+
+def resolved(colour: str, theme: Theme) -> str:
+    """As #rrggbb."""
+    return colour
 
 
 def pen(index: int) -> Pen:

@@ -10,6 +10,7 @@ from ..result import archive
 from ..result.folder import open_result
 from ..result.summary import Summary
 from . import publish, sections
+from .staging import staged
 
 
 def load(path: Path | str, units: str = "MB") -> Run:
@@ -23,10 +24,10 @@ def load(path: Path | str, units: str = "MB") -> Run:
 
 def write(run: Run) -> None:
     """summary.json, tables/, charts/ and report.html. The figures are kept even if gnuplot then fails."""
-    with publish.staged(run.result.path) as staging:
+    with staged(run.result.path) as staging:
         publish.write_summary(run.summary, staging)
         tables.write(run.summary, staging)
-    with publish.staged(run.result.path) as staging:
+    with staged(run.result.path) as staging:
         publish.write_page(sections.page(run), staging, run.units)
 
 

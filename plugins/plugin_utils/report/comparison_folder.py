@@ -9,6 +9,7 @@ from ...module_utils.errors import UserError
 from . import build, comparison_page, publish, sources
 from .comparison import Comparison
 from .entrants import line_up
+from .staging import staged
 
 _WRITTEN = ("report.html", "summary.json", "charts")
 
@@ -29,7 +30,7 @@ def compare(
         made = Comparison(line_up(runs, highlight, theirs), first_is_theirs=bool(theirs))
         page = comparison_page.page(made)
     folder.mkdir(parents=True, exist_ok=True)
-    with publish.staged(folder) as staging:
+    with staged(folder) as staging:
         publish.write_summary(made.summary(), staging)
         publish.write_page(page, staging, units)
     return made

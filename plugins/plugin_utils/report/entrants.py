@@ -55,7 +55,9 @@ def line_up(runs: Sequence[Run], highlight: str | None, baseline: Run | None = N
         chosen = _matching(entrants, highlight)
         for entrant in entrants:
             entrant.highlighted = entrant in chosen
-            faded = entrant.pen._replace(colour=palette.blend(entrant.pen.colour, "#e0e3e7", 0.35), width=1.6)
+            faded = entrant.pen._replace(
+                colour=palette.blend(entrant.pen.colour, palette.CONTEXT.colour, 0.35), width=1.6
+            )
             entrant.pen = entrant.pen._replace(width=3.6) if entrant.highlighted else faded
         chosen[0].pen = chosen[0].pen._replace(colour=palette.HIGHLIGHT)
     return entrants

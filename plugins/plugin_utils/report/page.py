@@ -46,6 +46,20 @@ class Charts(NamedTuple):
     charts: Sequence[Chart]
 
 
+class Sentence(NamedTuple):
+    """A finding. Its chart is somewhere on the same page."""
+
+    text: str
+    chart: Chart | None
+    lead: str = ""
+    caveat: str = ""  # What is wrong with the figures that it rests on.
+
+
+class Sentences(NamedTuple):
+    title: str
+    sentences: Sequence[Sentence]
+
+
 class Listing(NamedTuple):
     """A file's text, folded away until it is asked for."""
 
@@ -53,13 +67,14 @@ class Listing(NamedTuple):
     text: str
 
 
-Block = Text | Items | Tiles | Facts | Table | Charts | Listing
+Block = Text | Items | Tiles | Facts | Table | Charts | Sentences | Listing
 
 
 class Section(NamedTuple):
     title: str
     blocks: list[Block]
     minor: bool = False  # Small, and left out of the contents.
+    part: str = ""  # Neighbours with the same part stand under it as a heading.
 
 
 class Page(NamedTuple):

@@ -1,11 +1,8 @@
-"""Put a page and its charts into a folder, which may be a stranger's."""
+"""Put a page and its charts into a folder."""
 
 import json
 import re
-import shutil
-import tempfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
 
 from markupsafe import Markup
@@ -14,6 +11,7 @@ from ...module_utils.text import prose
 from ..charts import gnuplot
 from ..charts.model import Chart
 from ..vocabulary.templates import TEMPLATES, environment
+from ..vocabulary.theme import LIGHT, Theme
 from .page import Page
 
 _DEFINITIONS = re.compile(r"<defs>.*?</defs>", re.DOTALL)
@@ -32,27 +30,12 @@ _PAGES.finalize = lambda value: prose(value) if type(value) is str else value
 _PAGES.filters["kind"] = lambda block: type(block).__name__
 
 
-@contextmanager
-def staged(folder: Path) -> Iterator[Path]:
-    """A new folder to write in. Its entries then replace those of `folder`, so no link there is ever followed."""
-    staging = Path(tempfile.mkdtemp(prefix=".report-", dir=folder))
-    try:
-        yield staging
-        for new in sorted(staging.iterdir()):
-            old = folder / new.name
-            if old.is_symlink() or old.is_dir() or (old.exists() and new.is_dir()):
-                old.rename(staging / f".old-{new.name}")
-            new.replace(old)
-    finally:
-        shutil.rmtree(staging, ignore_errors=True)
-
-
 def write_summary(summary: Mapping[str, object], staging: Path) -> None:
     content = json.dumps(summary, indent=1, ensure_ascii=False) + "\n"
     (staging / "summary.json").write_text(content, encoding="utf-8")
 
 
-def write_page(page: Page, staging: Path, units: str) -> None:
+def write_page(page: Page, staging: Path, units: str, theme: Theme = LIGHT) -> None:
     charts = page.charts()
     gnuplot.draw(charts, staging / "charts", units)
 

@@ -89,7 +89,7 @@ def ranking(
         colour = entry.entrant.pen.colour
         whisker = next(((min(each.values()), max(each.values())) for each in twins if entry.entrant in each), None)
         bars = [Bar(entry.value, colour, entry.remark, whisker)]
-        bars += [Bar(value, palette.blend(colour, "#ffffff", 0.6)) for _, value in entry.beside]
+        bars += [Bar(value, palette.blend(colour, palette.PAPER, 0.6)) for _, value in entry.beside]
         chart.groups.append(BarGroup(entry.entrant.label, bars, entry.entrant.highlighted))
     if names := dict.fromkeys(label for entry in found for label, _ in entry.beside):
         chart.notes.append(f"Pale bar: {', then '.join(names)}.")

@@ -13,7 +13,7 @@ from ansible.module_utils.common.validation import check_type_bool, check_type_f
 from ansible.module_utils.common.yaml import yaml_load
 
 from ...module_utils.errors import UserError
-from . import amounts
+from . import amounts, theme
 from .suggest import suggestion
 
 PREFIXES = ("drive_", "host_", "tools_", "run_", "report_", "results_")
@@ -173,6 +173,7 @@ class Settings(TypedDict):
     report_dir: Annotated[str | None, _controller_path]
     report_highlight: str | None
     report_units: str
+    report_theme: Annotated[object, theme.checked]
     become: bool
 
 

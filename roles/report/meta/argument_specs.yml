@@ -22,3 +22,7 @@ argument_specs:
         type: str
         choices: [MB, MiB]
         default: MB
+      report_theme:
+        description: C(light), C(dark), or a table of colours, font, logo, signature and the size of charts.
+        type: raw
+        default: light

@@ -23,7 +23,7 @@ def colour(index: int) -> str:
 
 
 def pale(of: str) -> str:
-    return palette.blend(of, "#ffffff", 0.55)
+    return palette.blend(of, palette.PAPER, 0.55)
 
 
 def bars(run: Run, name: str, title: str, what: Quantity, subtitle: str, groups: Sequence[BarGroup]) -> Chart:
