@@ -64,23 +64,40 @@
         outcomes: "{{ dict(ansible_play_hosts_all | zip(__run_outcomes)) }}"
       run_once: true  # noqa: run-once[task]
 
-    - name: Compare the benches, or a reproduced run with the original
+    - name: Compare the benches, or runs with a baseline or the original; or make a redacted copy
       vars:
         folders: "{{ __run_outcomes | community.general.json_query('[?report].folder') }}"
         reproduced: "{{ __ssdlab_reproduce | default(false) }}"
+        even_of_one: "{{ reproduced or __ssdlab_settings.report_redact or __ssdlab_settings.report_baseline is not none }}"
+        beside_the_run: "{{ folders[0] ~ ('-differences' if reproduced else '-comparison') }}"
       when:
-        - folders | length > (0 if reproduced else 1)
+        - folders | length > 0
         # One bench does it for all.
         - __ssdlab_outcome.folder | default('') == folders[0]
+        - folders | length > 1 or even_of_one
         - not ansible_check_mode
       block:
         - name: Build the comparison
           ssdlab.bench.report_build:
             runs: "{{ folders }}"
             baseline: "{{ __ssdlab_settings.run_from if reproduced else omit }}"
-            dir: "{{ __ssdlab_settings.report_dir or folders[0] ~ ('-differences' if reproduced else '-comparison') }}"
+            dir: "{{ __ssdlab_settings.report_dir or (omit if __ssdlab_settings.report_redact else beside_the_run) }}"
             units: "{{ __ssdlab_settings.report_units }}"
             highlight: "{{ __ssdlab_settings.report_highlight }}"
+            title: "{{ __ssdlab_settings.report_title }}"
+            names: "{{ __ssdlab_settings.report_names }}"
+            theme: "{{ __ssdlab_settings.report_theme }}"
+            reference: "{{ __ssdlab_settings.report_baseline if not reproduced else omit }}"
+            tolerance_pct: "{{ __ssdlab_settings.report_tolerance_pct }}"
+            redact: "{{ __ssdlab_settings.report_redact }}"
+          register: __run_compared
+          # A gate that fails is an answer, and the comparison is not to be built again.
+          failed_when: __run_compared is failed and __run_compared.report is undefined
+
+        - name: Keep the verdict of a gate that failed
+          ansible.builtin.set_fact:
+            __ssdlab_outcome: "{{ __ssdlab_outcome | combine({'failure': __ssdlab_outcome.failure or __run_compared.msg}) }}"
+          when: __run_compared.passed is false
       rescue:
         - name: Keep the failure
           ansible.builtin.set_fact:
@@ -103,7 +120,7 @@
       # A bench that has finished may have been turned off. The next command then only builds the comparison again.
       ignore_unreachable: true
 
-    - name: Fail each bench that has no complete result
+    - name: Fail each bench that has no complete result, and a gate
       ansible.builtin.fail:
         msg: "{{ __ssdlab_outcome.failure }}"
       when: __ssdlab_outcome.failure | default(none) is not none

@@ -11,7 +11,7 @@ from ..vocabulary.schema import Spec, as_list
 from ..vocabulary.score_kinds import SCORE_KINDS
 from ..vocabulary.units import digits
 from . import remarks, selection
-from .model import Chart
+from .model import Chart, Pen
 from .selection import Group
 
 
@@ -21,9 +21,11 @@ def drawn(spec: Spec, groups: Sequence[Group]) -> Chart:
     return getattr(module, spec["kind"])(spec, groups)
 
 
-def chart_of(run: Run, spec: Spec, phase: str | None) -> Chart:
-    """A chart of a phase, or with None, of the method's overview."""
+def chart_of(run: Run, spec: Spec, phase: str | None, pens: Sequence[Pen] = ()) -> Chart:
+    """A chart of a phase, or with None, of the method's overview. It takes `pens` if they are enough for it."""
     groups = selection.groups(run, spec, phase)
+    for group, pen in zip(groups, pens if len(pens) >= len(groups) else ()):
+        group.pen = pen
     chart = drawn(spec, groups)
     chart.name = f"{phase or 'overview'}-{spec['name']}"
     chart.subtitle = subtitle(spec, groups, phase)

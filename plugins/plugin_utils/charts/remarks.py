@@ -32,7 +32,7 @@ def on_phase(run: Run, phase: str) -> Iterator[str]:
 
 def past_the_tags(run: Run, phases: Collection[str]) -> Iterator[str]:
     depths = [(point.get("qd") or 1) * (point.get("threads") or 1) for phase in phases for point in run.points(phase)]
-    if (tags := run.result.queue_tags) and max(depths, default=0) > tags:
+    if (tags := run.queue_tags) and max(depths, default=0) > tags:
         yield f"This SATA drive takes {tags} commands at once. At a greater depth, the rest wait in the kernel."
 
 

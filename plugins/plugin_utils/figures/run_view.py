@@ -1,9 +1,11 @@
 """A result with its figures, as charts and reports look at it."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from ...module_utils.records.journal import Line
+from ...module_utils.records.manifest import Manifest
 from ...module_utils.records.plan import PlannedPhase
 from ..result.folder import Result
 from ..result.summary import PhaseSummary, Point, Summary
@@ -47,17 +49,44 @@ class Score(NamedTuple):
         return "pass" if metrics.passes(self.spec, self.value) else "fail"
 
 
+class Outline(NamedTuple):
+    """What a report needs of a result's records, short of its plan and journal."""
+
+    manifest: Manifest
+    method: Spec
+    # Those of each phase's sweep, then the load of its search, which only the journal has.
+    axes: dict[str, list[str]]
+    queue_tags: int | None
+
+
+def outline(result: Result) -> Outline:
+    axes = {each["name"]: list(each.get("axes") or []) for each in result.plan["phases"]}
+    for line in result.steps.values():
+        axes[line["phase"]] += [key for key in line.get("point") or {} if key not in axes[line["phase"]]]
+    return Outline(result.manifest, result.method, axes, result.queue_tags)
+
+
 class Run:
-    def __init__(self, result: Result, summary: Summary, units: str) -> None:
-        self.result, self.summary, self.units = result, summary, units
-        self.manifest, self.steps, self.damage = result.manifest, result.steps, summary["damage"]
+    def __init__(self, about: Outline, summary: Summary, units: str, opened: Callable[[], Result]) -> None:
+        """`opened` is called only for what the figures don't hold, so a large comparison opens few results."""
+        self.manifest, self.method, self._axes, self.queue_tags = about
+        self.summary, self.units, self._opened = summary, units, opened
+        self.id, self.damage = self.manifest["id"], summary["damage"]
         self.name, self.rehearsal = summary["drive"]["name"], summary["drive"]["rehearsal"]
         self.simulated = summary["drive"]["simulated"]
         # The method's phases that this run has figures or a status for.
         self.phases: dict[str, Spec] = {
-            each["name"]: each for each in result.method["phases"] if each["name"] in summary["phases"]
+            each["name"]: each for each in self.method["phases"] if each["name"] in summary["phases"]
         }
         self._samples: dict[int, series.Samples | None] = {}
+
+    @property
+    def result(self) -> Result:
+        return self._opened()
+
+    @property
+    def steps(self) -> dict[str, Line]:
+        return self.result.steps
 
     def variable(self, name: str, default: Any = None) -> Any:
         value = self.manifest["variables"].get(name)
@@ -69,7 +98,7 @@ class Run:
     def charts(self, phase: str | None) -> list[Spec]:
         """Those of a phase, or with None of the overview, with {phase} and `load` replaced by what they stand for."""
         specs = []
-        for typed in self.phases[phase].get("charts", []) if phase else self.result.method.get("overview", []):
+        for typed in self.phases[phase].get("charts", []) if phase else self.method.get("overview", []):
             spec = self.with_load(typed, phase or typed["from"][0]["phase"])
             for key in spec.keys() & {"from", "beside"}:
                 spec[key] = [self.with_load(source, source["phase"]) for source in spec[key]]
@@ -117,14 +146,6 @@ class Run:
     def axes(self, phase: str) -> list[str]:
         return self._axes.get(phase, [])
 
-    @cached_property
-    def _axes(self) -> dict[str, list[str]]:
-        """Those of each phase's sweep, then the load of its search, which only the journal has."""
-        found = {each["name"]: list(each.get("axes") or []) for each in self.result.plan["phases"]}
-        for line in self.steps.values():
-            found[line["phase"]] += [key for key in line.get("point") or {} if key not in found[line["phase"]]]
-        return found
-
     def samples(self, point: Point) -> series.Samples | None:
         """Those of the last few points are kept, since a phase draws several charts from the same."""
         if id(point) not in self._samples:
@@ -153,6 +174,12 @@ class Run:
         kinds = self._disturbed_by([score.phase]) if score.value is not None else []
         kinds = [kind for kind in kinds if not WARNING_KINDS[kind].only_latency or metrics.is_io_latency(score.metric)]
         return f"warning: {', '.join(kinds).replace('_', ' ')}" if kinds else ""
+
+    def warnings_on(self, phase: str, metric: str = "") -> list[str]:
+        """Every kind of warning that bears on this figure of a phase, those that a chart shows too."""
+        kinds = {each["kind"] for each in self.summary["warnings"] if each["phase"] in (None, phase)}
+        timed = quantity(metric).dimension == "latency"
+        return [name for name, kind in WARNING_KINDS.items() if name in kinds and (timed or not kind.only_latency)]
 
     def _disturbed_by(self, phases: Collection[str]) -> list[str]:
         kinds = {each["kind"] for each in self.summary["warnings"] if each["phase"] is None or each["phase"] in phases}

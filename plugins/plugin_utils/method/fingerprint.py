@@ -3,10 +3,12 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypedDict
 
+from ...module_utils.records.step_kinds import kind_of
 from ..vocabulary import amounts
 from ..vocabulary.schema import Spec
+from . import steps
 
 # The variables that change the work. A reproduced run takes these, and the seed.
 VARIABLES = ("run_time_scale", "run_size_scale", "run_only", "run_skip", "drive_spare_pct", "run_fio_options")
@@ -15,13 +17,33 @@ METHOD_PRESENTATION = frozenset({"format_version", "name", "title", "source", "a
 PHASE_PRESENTATION = frozenset({"title", "summary", "assumed", "figures", "scores", "weighted", "charts", "columns"})
 
 
+class PhaseWork(TypedDict):
+    # Of the phase and of those that it comes `after`, which are all since the last purge. They leave the drive's state.
+    hash: str
+    after: list[str]
+
+
 def fingerprint(method: Spec, settings: Mapping[str, object]) -> str:
+    variables = {name: sorted(value) if isinstance(value := settings[name], list) else value for name in VARIABLES}
+    return _hash(method, method["phases"], variables)
+
+
+def of_phases(method: Spec) -> dict[str, PhaseWork]:
+    found: dict[str, PhaseWork] = {}
+    chain: list[Spec] = []
+    for phase in method["phases"]:
+        first = [steps.split(step)[0] for step in phase.get("steps", [])[:1]]
+        chain = [phase] if first and kind_of({"kind": first[0]}).purges else [*chain, phase]
+        found[phase["name"]] = {"hash": _hash(method, chain, {}), "after": [each["name"] for each in chain[:-1]]}
+    return found
+
+
+def _hash(method: Spec, chosen: list[Spec], variables: Mapping[str, object]) -> str:
     phases = [
         # The order of a sweep's axes is the order of the work, so it counts.
         _without(phase, PHASE_PRESENTATION) | {"sweep": list(phase.get("sweep", {}).items())}
-        for phase in method["phases"]
+        for phase in chosen
     ]
-    variables = {name: sorted(value) if isinstance(value := settings[name], list) else value for name in VARIABLES}
     others = _without(method, METHOD_PRESENTATION | {"fio", "phases"})
     work = _canonical({"fio": method.get("fio", {}), "phases": phases, "variables": variables, "others": others})
     return hashlib.sha256(json.dumps(work, sort_keys=True).encode()).hexdigest()

@@ -6,29 +6,22 @@ from ..attached import folder as attachments
 from ..figures import tables
 from ..figures.run_view import Run
 from ..figures.summary import summarise
+from ..library.loading import load
 from ..result import archive
 from ..result.folder import open_result
 from ..result.summary import Summary
 from . import publish, sections
+from .options import USUAL, Options
 from .staging import staged
 
 
-def load(path: Path | str, units: str = "MB") -> Run:
-    """A run with figures made afresh: a summary.json that is already there may say anything."""
-    result = open_result(Path(path))
-    figures = summarise(result)
-    attached = attachments.summarise(result, figures["phases"])
-    figures["warnings"] += attachments.warnings(attached)
-    return Run(result, {**figures, "attached": attached}, units)
-
-
-def write(run: Run) -> None:
+def write(run: Run, options: Options = USUAL) -> None:
     """summary.json, tables/, charts/ and report.html. The figures are kept even if gnuplot then fails."""
     with staged(run.result.path) as staging:
         publish.write_summary(run.summary, staging)
         tables.write(run.summary, staging)
     with staged(run.result.path) as staging:
-        publish.write_page(sections.page(run), staging, run.units)
+        publish.write_page(sections.page(run, options.title), staging, run.units, options.theme)
 
 
 def rebuild(path: Path | str, units: str = "MB") -> Summary:

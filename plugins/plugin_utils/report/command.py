@@ -4,9 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from ...module_utils.errors import UserError
 from ..charts import gnuplot
+from ..library import drives, sources
 from ..result import archive
-from . import build, comparison_folder, headline, sources
+from . import build, comparison_folder, comparison_summary, headline
+from .gate import Verdict
+from .options import USUAL, Options
 
 
 class Outcome(NamedTuple):
@@ -14,24 +18,28 @@ class Outcome(NamedTuple):
     status: str
     exact: bool
     lines: list[str]
+    gate: Verdict | None = None
 
 
-def report(runs: Sequence[str], folder: str | None, units: str, highlight: str | None, baseline: str | None) -> Outcome:
-    found = sources.find(runs)
-    if len(found) > 1 or baseline:
+def report(runs: Sequence[str], folder: str | None, options: Options = USUAL) -> Outcome:
+    found = sources.find(runs).runs
+    if len(found) > 1 or options.baseline or options.drives or options.latest:
         gnuplot.require()
-        out_dir = Path(folder).absolute() if folder else _default_folder(found, bool(baseline))
-        made = comparison_folder.compare(found, out_dir, units, highlight, baseline)
-        return Outcome(out_dir / "report.html", made.status, made.exact, list(made.lines()))
+        out_dir = Path(folder).absolute() if folder else _default_folder(found, options)
+        made = comparison_folder.compare(runs, out_dir, options)
+        return Outcome(
+            out_dir / "report.html", made.status, made.exact, list(comparison_summary.lines(made)), made.gate
+        )
     given = found[0]
     path = sources.unpack_to_keep(given, Path(folder) if folder else given.parent) if given.is_file() else given
-    run = build.load(path, units)
-    build.write(run)
+    run = build.load(path, options.units)
+    run.name = drives.given_name(run, options.names) or run.name
+    build.write(run, options)
     # An archive that was given stays as it came.
     if path == given:
         archive.pack(path)
     return Outcome(run.result.path / "report.html", run.summary["status"], run.summary["exact"], headline.lines(run))
 
 
-def _default_folder(runs: Sequence[Path], reproduced: bool) -> Path:
-    return runs[0].with_name(f"{runs[0].name}-differences") if reproduced else Path.cwd() / "comparison"
+def _default_folder(runs: Sequence[Path], options: Options) -> Path:
+    return runs[0].with_name(f"{runs[0].name}-differences") if options.reproduced else Path.cwd() / "comparison"

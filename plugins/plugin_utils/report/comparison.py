@@ -1,99 +1,88 @@
-"""Several runs side by side: what their report is made from, their summary.json, and what the terminal says."""
+"""Several drives side by side: all that their report is made from."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 
-from ...module_utils.records.manifest import FORMAT_VERSION
-from ..attached.folder import problems
-from ..figures.run_view import Score
-from ..vocabulary.units import show
-from . import differences, headline, rankings
+from ...module_utils.errors import UserError
+from ..library import choosing
+from ..library.drives import Drive, grouped
+from ..library.shelf import ShelvedRun
+from . import contests, differences, entrants, firmwares, gate, rankings
 from .entrants import Entrant
+from .options import Options
+
+# Past this many runs, each is set against the baseline by its scores, and not point by point.
+MOST_IN_DETAIL = 6
 
 
 class Comparison:
-    def __init__(self, entrants: list[Entrant], first_is_theirs: bool) -> None:
-        self.entrants, self.units = entrants, entrants[0].run.units
-        self.scores = rankings.ranked_scores(entrants)
-        self.headlines = headline.among(self.scores)
-        self.spreads = rankings.spreads(self.scores, entrants)
-        self.against_baseline = [differences.between(entrants[0], ours) for ours in entrants[1:] if first_is_theirs]
-        self.exact = all(entrant.run.summary["exact"] for entrant in entrants)
-        statuses = {entrant.run.summary["status"] for entrant in entrants}
+    def __init__(self, drives: list[Drive], options: Options, unread: Sequence[str], foreign: Sequence[str]) -> None:
+        """`unread` says why each run is left out that could not be read, and `foreign` names what is no run."""
+        self.drives, self.options, self.units = drives, options, options.units
+        self.unread, self.foreign = unread, foreign
+        self.copies = _copies(drives)
+        self.contests = contests.of_drives(drives, {run for drive in drives for run in _repeated(drive.runs)})
+        contests.put_in_order(self.contests, drives)
+        entrants.give_pens(drives, choosing.highlighted(drives, options.highlight) if options.highlight else [])
+        self.runs = self._each_run()
+        self.rankings = [ranking for contest in self.contests for ranking in rankings.of_contest(contest)]
+        self.headlines = [ranking for ranking in self.rankings if ranking.headline]
+        self.spreads = sorted(
+            (spread for ranking in self.rankings for spread in rankings.spreads(ranking)), key=lambda each: each[:2]
+        )
+        self.updates = list(firmwares.updates(drives, self.rankings))
+        self.baseline = self.runs[0] if drives[0].baseline else None
+        self.against_baseline = self._against(self.baseline) if self.baseline else []
+        self.gate = None
+        if self.baseline and options.tolerance_pct is not None:
+            named = [(each.drive.naming(each.run), each.run) for each in self.runs[1:]]
+            self.gate = gate.judge(self.baseline.run, named, unread, options.tolerance_pct)
+        if self.baseline and not self.against_baseline:
+            raise UserError(
+                f"report_baseline: {self.baseline.run.id} did other work: it ran {self.baseline.run.method_name}, and "
+                "shares no phase with the other runs. Name a baseline with the same method."
+            )
+        self.exact = all(each.run.summary["exact"] for each in self.runs)
+        statuses = {each.run.summary["status"] for each in self.runs}
         self.status = next(status for status in ("failed", "stopped", "complete") if status in statuses)
 
-    def summary(self) -> dict[str, object]:
-        """As docs/reports.md describes it."""
-        return {
-            "format_version": FORMAT_VERSION,
-            "kind": "comparison",
-            "status": self.status,
-            "exact": self.exact,
-            "runs": [_run(entrant) for entrant in self.entrants],
-            "rankings": [self._ranking(score) for score in self.scores],
-            "spreads": [
-                {"model": spread.model, **_named(spread.score), "runs": spread.runs, **spread.range._asdict()}
-                for spread in self.spreads
-            ],
-            "differences": [_differences(found) for found in self.against_baseline],
-        }
-
-    def _ranking(self, score: Score) -> dict[str, object]:
-        entries = [
-            {"id": entrant.id, "name": entrant.name, "value": value, "reason": remark if value is None else None}
-            for entrant, value, remark, _ in rankings.entries(score, self.entrants)
+    def _each_run(self) -> list[Entrant]:
+        """With the marks that it has in any phase."""
+        marks: dict[ShelvedRun, dict[str, list[str]]] = {}
+        for entrant in (each for contest in self.contests for each in contest.measured if each.mark):
+            for run in entrant.runs:
+                marks.setdefault(run, {})[entrant.mark] = entrant.differs
+        return [
+            Entrant(
+                drive,
+                [run],
+                entrants.terms(run),
+                " ".join(marks.get(run, {})),
+                list(dict.fromkeys(text for differs in marks.get(run, {}).values() for text in differs)),
+            )
+            for drive in self.drives
+            for run in drive.runs
         ]
-        return {**_named(score), "headline": score in self.headlines, "entries": entries}
 
-    def lines(self) -> Iterator[str]:
-        yield f"Compared {len(self.entrants)} runs."
-        headlines = {(score.phase, score.name) for score in self.headlines}
-        for found in self.against_baseline:
-            yield f"{found.ours.id} against {found.theirs.id}:"
-            for score, pair in found.scores:
-                if (score.phase, score.name) in headlines:
-                    theirs, ours, change = pair.shown(score.metric, self.units)
-                    yield f"  {score.title}: {change} (ours {ours}, theirs {theirs})"
-            yield f"  Conditions that differ: {', '.join(each.what for each in found.conditions) or 'none'}"
-        for score in self.headlines if not self.against_baseline else ():
-            if (best := rankings.entries(score, self.entrants)[0]).value is not None:
-                figure = show(best.value, score.quantity.dimension, self.units)
-                yield f"  {score.title}: {best.entrant.name} leads with {figure}"
-        yield from (f"  {each.name} differs in {'; '.join(each.differs)}" for each in self.entrants if each.differs)
-        yield from (f"  {each.name}: {damage}" for each in self.entrants for damage in each.run.damage[:10])
-        yield from (
-            f"  {each.name}: {text}" for each in self.entrants for text in problems(each.run.summary["attached"])
-        )
+    def _against(self, baseline: Entrant) -> list[differences.Differences]:
+        def shared(run: ShelvedRun) -> list[str]:
+            theirs = baseline.run
+            alike = [
+                phase for phase in theirs.phases if run.work.get(phase) == theirs.work[phase] and theirs.points(phase)
+            ]
+            return list(theirs.phases) if run.method_name == theirs.method_name else alike
+
+        phases = {each: found for each in self.runs[1:] if (found := shared(each.run))}
+        return [differences.between(baseline, each, phases[each], len(phases) <= MOST_IN_DETAIL) for each in phases]
 
 
-def _named(score: Score) -> dict[str, object]:
-    return {"phase": score.phase, "score": score.name, "title": score.title, "unit": score.metric}
+def _repeated(runs: Sequence[ShelvedRun]) -> list[ShelvedRun]:
+    """Those that are copies of another. Of several, the one that counts is sound, and has the most attached."""
+    found = []
+    for alike in grouped(runs, lambda run: run.id):
+        alike.sort(key=lambda run: (bool(run.damage), -len(run.summary["attached"]["files"])))
+        found += [run for at, run in enumerate(alike) if run.manifest in [each.manifest for each in alike[:at]]]
+    return found
 
 
-def _run(entrant: Entrant) -> dict[str, object]:
-    own = dict(entrant.run.summary)
-    return {
-        "id": entrant.id,
-        "name": entrant.name,
-        "bench": entrant.run.manifest["bench"],
-        "colour": entrant.pen.colour,
-        "highlighted": entrant.highlighted,
-        "mark": entrant.mark or None,
-        "differs": entrant.differs,
-        **{
-            key: own[key]
-            for key in ("damage", "drive", "method", "status", "exact", "deviations", "warnings", "attached")
-        },
-    }
-
-
-def _differences(found: differences.Differences) -> dict[str, object]:
-    return {
-        "theirs": found.theirs.id,
-        "ours": found.ours.id,
-        "scores": [_named(score) | pair._asdict() for score, pair in found.scores],
-        "points": [
-            each._asdict() | {"figures": {metric: pair._asdict() for metric, pair in each.figures.items()}}
-            for each in found.points
-        ],
-        "conditions": [each._asdict() for each in found.conditions],
-    }
+def _copies(drives: Sequence[Drive]) -> list[ShelvedRun]:
+    return _repeated([run for drive in drives for run in drive.runs])

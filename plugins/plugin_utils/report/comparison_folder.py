@@ -1,39 +1,58 @@
-"""Write a comparison of several runs, or of ours with someone else's."""
+"""Write a comparison of several drives, or of runs with a baseline."""
 
 import json
+import os
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
 from ...module_utils.errors import UserError
-from . import build, comparison_page, publish, sources
+from ..library import choosing, drives, sources
+from ..library.shelf import Shelf, ShelvedRun
+from . import comparison_page, comparison_summary, publish
 from .comparison import Comparison
-from .entrants import line_up
+from .options import USUAL, Options
 from .staging import staged
 
 _WRITTEN = ("report.html", "summary.json", "charts")
+# A comparison whose summary has no `drives` wrote neither of these, so beside one they are the user's.
+_WRITTEN_WITH_DRIVES = ("report.md", "figures.csv")
+_MOST_REASONS = 10
 
 
-def compare(
-    paths: Sequence[Path | str],
-    out_dir: Path | str,
-    units: str = "MB",
-    highlight: str | None = None,
-    baseline: Path | str | None = None,
-) -> Comparison:
-    """Write report.html, summary.json and charts/ in `out_dir`. The runs are only read."""
-    folder = Path(out_dir)
+def compare(paths: Sequence[Path | str], out_dir: Path | str, options: Options = USUAL) -> Comparison:
+    """Write the report in `out_dir`. The runs are only read."""
+    folder, found = Path(out_dir), sources.find(paths)
     _check_free(folder)
     with tempfile.TemporaryDirectory(prefix="ssdlab-") as scratch:
-        runs = [build.load(sources.as_folder(path, Path(scratch)), units) for path in sources.find(paths)]
-        theirs = build.load(sources.as_folder(Path(baseline), Path(scratch)), units) if baseline else None
-        made = Comparison(line_up(runs, highlight, theirs), first_is_theirs=bool(theirs))
+        made = _gather(found, Shelf(options.units, Path(scratch)), options)
         page = comparison_page.page(made)
     folder.mkdir(parents=True, exist_ok=True)
     with staged(folder) as staging:
-        publish.write_summary(made.summary(), staging)
-        publish.write_page(page, staging, units)
+        publish.write_summary(comparison_summary.summary(made), staging)
+        publish.write_page(page, staging, options.units, options.theme)
     return made
+
+
+def _gather(found: sources.Found, shelf: Shelf, options: Options) -> Comparison:
+    baseline = _baseline(options, shelf)
+    # A library may hold its own baseline.
+    others = [path for path in found.runs if not (baseline and sources.same_run(path, baseline.path))]
+    runs, left_out = shelf.all(others or found.runs)
+    if not runs:
+        raise UserError("\n  ".join(["No run can be read:", *(each.reason for each in left_out[:_MOST_REASONS])]))
+    units = drives.units([*runs, baseline] if baseline else runs, options.names)
+    units = choosing.kept(units, options.drives, options.latest, baseline)
+    prefixes = ("Theirs: ", "Ours: ") if options.reproduced else ("Baseline: ", "")
+    unread, foreign = [each.in_short for each in left_out], [path.name for path in found.foreign]
+    return Comparison(drives.drives(units, baseline, prefixes), options, unread, foreign)
+
+
+def _baseline(options: Options, shelf: Shelf) -> ShelvedRun | None:
+    try:
+        return shelf.one(Path(os.path.realpath(options.baseline))) if options.baseline else None
+    except UserError as error:
+        raise UserError(f"{'run_from' if options.reproduced else 'report_baseline'}: {error}") from None
 
 
 def _check_free(folder: Path) -> None:
@@ -42,12 +61,14 @@ def _check_free(folder: Path) -> None:
         raise UserError(f"report_dir: {folder} is not a folder. Name a new or an empty one.")
     if (folder / "manifest.json").exists():
         raise UserError(f"report_dir: {folder} is a result. Name a new or an empty folder for the comparison.")
-    taken = [name for name in _WRITTEN if (folder / name).exists() or (folder / name).is_symlink()]
     try:
-        earlier = (folder / "summary.json").is_file() and json.loads((folder / "summary.json").read_bytes())["kind"]
+        earlier = json.loads((folder / "summary.json").read_bytes()) if (folder / "summary.json").is_file() else {}
+        ours = [*_WRITTEN, *_WRITTEN_WITH_DRIVES * ("drives" in earlier)] * (earlier["kind"] == "comparison")
     except (ValueError, KeyError, TypeError):
-        earlier = None
-    if taken and earlier != "comparison":
+        ours = []
+    if taken := [
+        name for name in (*_WRITTEN, *_WRITTEN_WITH_DRIVES) if name not in ours and os.path.lexists(folder / name)
+    ]:
         raise UserError(
             f"report_dir: a comparison would replace {', '.join(taken)} in {folder}, "
             "which are not from an earlier one. Name a new or an empty folder."

@@ -1,159 +1,161 @@
-"""The report of several runs. To add to it, write a function from a comparison to sections, and list it in SECTIONS."""
+"""The report of several drives, in the order of a review."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
-from ..charts.selection import NothingToDraw
-from ..figures.run_view import Run
+from ..charts.finding_words import counted
+from ..charts.model import Chart
+from ..library.drives import Drive, grouped
 from ..vocabulary.units import MISSING, show
-from . import differences, finding_tables, hardware, headline, overlays, rankings, setup_words, tables
+from . import comparison_sentences, comparison_setup, contest_section, differences, firmwares, setup_words
 from .attachments import sections as attached
 from .comparison import Comparison
-from .entrants import AS_ASKED, Entrant
-from .page import Block, Charts, Items, Page, Section, Table, Text, not_shown
+from .contest_section import Drawn
+from .contests import Contest
+from .differences import Differences
+from .entrants import Entrant
+from .page import Block, Items, Page, Section, Sentence, Sentences, Table, Text
+from .rankings import Ranking
+
+_MOST_UPDATES_TOLD = 3
 
 
-def page(comparison: Comparison) -> Page:
-    entrants = comparison.entrants
-    methods = " · ".join(dict.fromkeys(entrant.run.summary["method"]["title"] for entrant in entrants))
-    title = "Their run, reproduced" if comparison.against_baseline else f"{len(entrants)} runs compared"
-    sections = [section for make in SECTIONS for section in make(comparison)]
-    return Page(title, methods, list(_opening(comparison)), sections)
+def page(made: Comparison) -> Page:
+    drawn = {
+        contest: contest_section.draw(contest, [each for each in made.rankings if each.contest is contest])
+        for contest in made.contests
+        if contest.measured
+    }
+    sides = made.options.sides
+    against = [(found, differences.chart(found, sides)) for found in made.against_baseline if found.points]
+    claims, on_claims = attached.claims_of_drives(made.drives)
+    sections = [
+        _tested(made),
+        *_findings(made, drawn, against, on_claims),
+        *_differences(made, against),
+        *firmwares.section(made.updates, made.units),
+        *claims,
+        *(contest_section.section(contest, its, made.against_baseline) for contest, its in drawn.items()),
+        *(each._replace(part="Other tools") for each in attached.of_comparison(made.drives, made.contests)),
+        *(each._replace(part="Conditions and method") for make in comparison_setup.SECTIONS for each in make(made)),
+    ]
+    methods = " · ".join(dict.fromkeys(contest.part for contest in made.contests))
+    return Page(made.options.title or _title(made), methods, list(_opening(made)), sections)
 
 
-def _opening(comparison: Comparison) -> Iterator[Block]:
-    entrants = comparison.entrants
-    if damage := [f"{entrant.name}: {text}" for entrant in entrants for text in entrant.run.damage]:
+def _title(made: Comparison) -> str:
+    if made.baseline:
+        return "Their run, reproduced" if made.options.reproduced else "Against the baseline"
+    chosen = [drive for drive in made.drives if drive.highlighted] or made.drives
+    if len(chosen) > 1:
+        return f"{len(made.drives)} drives compared"
+    others = len(made.drives) - 1
+    return chosen[0].name + f" against {counted(others, 'other drive')}" * bool(others)
+
+
+def _opening(made: Comparison) -> Iterator[Block]:
+    runs = made.runs
+    names = {entrant: entrant.drive.naming(entrant.run) for entrant in runs}
+    yield from made.gate.blocks() if made.gate else ()
+    if made.unread:
+        yield Items("Left out, since they can't be read", made.unread, "bad")
+    if damage := [f"{names[entrant]}: {text}" for entrant in runs for text in entrant.run.damage]:
         yield Items("Files are damaged or were edited. Don't trust these runs.", damage, "bad")
     unfinished = [
-        f"{entrant.name}: {entrant.run.summary['status']}. {entrant.run.summary.get('reason') or ''}"
-        for entrant in entrants
+        f"{names[entrant]}: {entrant.run.summary['status']}. {entrant.run.summary.get('reason') or ''}"
+        for entrant in runs
         if entrant.run.summary["status"] != "complete"
     ]
     if unfinished:
         yield Items("Not every run is complete", unfinished, "bad")
-    manifests = [entrant.run.manifest for entrant in entrants]
-    if copies := [each.name for index, each in enumerate(entrants) if each.run.manifest in manifests[:index]]:
+    if copies := [names[entrant] for entrant in runs if entrant.run in made.copies]:
         yield Items("Copies of another run here. That they agree with it proves nothing.", copies, "warn")
-    inexact = sum(not entrant.run.summary["exact"] for entrant in entrants)
-    rehearsals = sum(entrant.run.rehearsal for entrant in entrants)
-    if marked := sum(bool(entrant.mark) for entrant in entrants):
-        text = f"The method, scale or conditions differ for {marked} of {len(entrants)} runs, marked with a letter."
+    inexact = sum(not entrant.run.summary["exact"] for entrant in runs)
+    rehearsals = sum(entrant.run.rehearsal for entrant in runs)
+    if marked := sum(bool(entrant.mark) for entrant in runs):
+        text = f"The work, scale or conditions differ for {marked} of {len(runs)} runs, marked with a letter."
         yield Text(f"{text} See “What differs”.", "Not like for like.", "warn")
-    if simulated := sum(entrant.run.simulated for entrant in entrants):
-        yield Text(f"Made up by a model, and not measured: {simulated} of {len(entrants)} runs.", "Simulated.", "warn")
+    if len(made.drives) > 1 and all(len(contest.measured) < 2 for contest in made.contests):
+        yield Text("No two drives did the same test, so each stands alone.", "Nothing is ranked.", "warn")
+    if simulated := sum(entrant.run.simulated for entrant in runs):
+        yield Text(f"Made up by a model, and not measured: {simulated} of {len(runs)} runs.", "Simulated.", "warn")
     if inexact:
         among = f" Rehearsals among them: {rehearsals}." if rehearsals else ""
-        yield Text(f"Runs that deviate from their method: {inexact} of {len(entrants)}.{among}", "Not exact.", "warn")
+        yield Text(f"Runs that deviate from their method: {inexact} of {len(runs)}.{among}", "Not exact.", "warn")
     elif not (marked or simulated):
-        yield Text("Every run followed the same method, with no deviation.", "Exact.", "good")
-    yield from attached.faults(entrants)
-    for found in comparison.against_baseline:
-        yield from differences.overview(found)
-    if not comparison.against_baseline:
-        yield _runs_table(comparison)
+        yield Text("Every run followed its method, with no deviation.", "Exact.", "good")
+    yield from attached.faults([(names[entrant], entrant.run) for entrant in runs])
 
 
-def _runs_table(comparison: Comparison) -> Table:
-    headlines, rows = comparison.headlines, []
-    for entrant in comparison.entrants:
-        cells = [show(entrant.value(score), score.quantity.dimension, comparison.units) for score in headlines]
-        status = entrant.run.summary["status"]
-        kind = "exact" if entrant.run.summary["exact"] else "rehearsal" if entrant.run.rehearsal else "not exact"
-        kind = "simulated" if entrant.run.simulated else kind
-        rows.append([entrant.label, *cells, kind if status == "complete" else f"{status}, {kind}"])
-    bold = [index for index, entrant in enumerate(comparison.entrants) if entrant.highlighted]
-    head = ["Drive", *(score.title for score in headlines), "Run"]
-    return Table("", head, rows, [0, len(head) - 1], bold_rows=bold)
+def _tested(made: Comparison) -> Section:
+    def row(drive: Drive) -> list[str]:
+        facts = setup_words.drive(drive.runs[-1]) | {"Firmware": drive.firmware or MISSING}
+        methods = grouped(drive.runs, lambda run: run.method_name)
+        runs = ", ".join(own[0].method_name + f" × {len(own)}" * (len(own) > 1) for own in methods)
+        return [drive.name, *(facts.get(key, MISSING) for key in keys), runs]
+
+    keys = ("Model", "Capacity", "Firmware", "Link")
+    bold = [index for index, drive in enumerate(made.drives) if drive.highlighted]
+    table = Table("", ["Drive", *keys, "Methods"], [*map(row, made.drives)], range(len(keys) + 2), bold_rows=bold)
+    return Section("What was tested", [table])
 
 
-def headline_rankings(comparison: Comparison) -> Iterator[Section]:
-    if charts := rankings.score_charts(comparison.headlines, comparison.entrants):
-        yield Section("Rankings", [Charts(charts)])
-
-
-def what_differs(comparison: Comparison) -> Iterator[Section]:
-    entrants = comparison.entrants
-    if not any(entrant.mark for entrant in entrants):
-        return
-    keys = list(dict.fromkeys(key for entrant in entrants for key in entrant.terms))
-    keys = [key for key in keys if len({entrant.terms.get(key) for entrant in entrants}) > 1]
-    alike: dict[str, list[Entrant]] = {}
-    for entrant in sorted(entrants, key=lambda entrant: entrant.mark):
-        alike.setdefault(entrant.mark, []).append(entrant)
-    rows = [
-        [
-            mark or "none",
-            "\n".join(entrant.name for entrant in group) if mark or len(group) < 4 else f"The other {len(group)} runs",
-            *(group[0].terms.get(key, AS_ASKED)[: 19 if key == "Fingerprint" else None] for key in keys),
+def _findings(
+    made: Comparison,
+    drawn: Mapping[Contest, Drawn],
+    against: Sequence[tuple[Differences, Chart | None]],
+    on_claims: Sequence[Sentence],
+) -> Iterator[Section]:
+    baseline = "theirs" if made.options.reproduced else "the baseline"
+    told = [each for found, chart in against for each in comparison_sentences.of_differences(found, chart, baseline)]
+    updates = [update for update in made.updates if update.newer.highlighted or update.older.highlighted]
+    for update in updates or made.updates[:_MOST_UPDATES_TOLD]:
+        told += comparison_sentences.of_update(update, drawn)
+    blocks: list[Block] = [Sentences("", [*told, *on_claims])]
+    for contests in grouped(drawn, lambda contest: contest.part):
+        headlines = [ranking for ranking in made.headlines if ranking.contest in contests]
+        # Of two drives, the sentences above have said it all.
+        ranked = headlines if len(made.drives) > 2 or not told else []
+        sentences = [
+            sentence
+            for each in ranked
+            for sentence in comparison_sentences.of_ranking(each, drawn[each.contest].rankings.get(each.score.name))
         ]
-        for mark, group in alike.items()
+        sentences += comparison_sentences.of_behaviour({contest: drawn[contest] for contest in contests})
+        blocks += [Sentences(contests[0].part, sentences), _scores(headlines, made.units)]
+    if drawn:
+        yield Section("Findings", blocks)
+
+
+def _scores(headlines: Sequence[Ranking], units: str) -> Table:
+    """A method's headline scores, for every drive that ran it."""
+    rows: dict[Drive, list[list[str]]] = {}
+    entrants: dict[Drive, list[Entrant]] = {}
+    for column, ranking in enumerate(headlines):
+        for entry in ranking.entries:
+            figure = show(entry.value, ranking.score.quantity.dimension, units)
+            warned = entry.values and any(run.doubts(ranking.score) for run in entry.entrant.runs)
+            cell = " ".join(filter(None, (figure + "†" * bool(warned), entry.entrant.mark)))
+            rows.setdefault(entry.entrant.drive, [[] for _ in headlines])[column].append(cell)
+            entrants.setdefault(entry.entrant.drive, []).append(entry.entrant)
+    lines = [
+        [drive.name, *("\n".join(cell) or MISSING for cell in cells), _standing(entrants[drive])]
+        for drive, cells in rows.items()
     ]
-    yield Section("What differs", [Table("", ["Mark", "Runs", *keys], rows, range(len(keys) + 2))])
+    note = "† Its phase has a warning, which its chart names." * any("†" in cell for line in lines for cell in line[1:])
+    head = ["Drive", *(ranking.score.title for ranking in headlines), "Run"]
+    return Table("", head, lines, [0, len(head) - 1], note, [at for at, drive in enumerate(rows) if drive.highlighted])
 
 
-def hardware_differences(comparison: Comparison) -> Iterator[Section]:
-    return hardware.of_comparison(comparison.entrants)
+def _standing(entrants: Sequence[Entrant]) -> str:
+    words = []
+    for run in (run for entrant in entrants for run in entrant.runs):
+        kind = "exact" if run.summary["exact"] else "rehearsal" if run.rehearsal else "not exact"
+        words += [run.summary["status"], "simulated" if run.simulated else kind]
+    return ", ".join(word for word in dict.fromkeys(words) if word != "complete")
 
 
-def agreement(comparison: Comparison) -> Iterator[Section]:
-    rows = []
-    for model, score, runs, (*values, spread_pct) in comparison.spreads:
-        cells = [show(value, score.quantity.dimension, comparison.units) for value in values]
-        rows.append(
-            [model, score.title, str(len(runs)), *cells, MISSING if spread_pct is None else f"{spread_pct:.1f}%"]
-        )
-    if rows:
-        head = ["Model", "Figure", "Runs", "Lowest", "Median", "Highest", "Spread"]
-        note = "Spread is (highest − lowest) ÷ median, over runs of one model and capacity on the same terms."
-        yield Section("Spread within a model", [Table("", head, rows, [0, 1], note)])
-
-
-def phases(comparison: Comparison) -> Iterator[Section]:
-    entrants = comparison.entrants
-    owners: dict[str, Run] = {}
-    for entrant in entrants:
-        for name in entrant.run.phases:
-            owners.setdefault(name, entrant.run)
-    scores = [score for score in comparison.scores if score not in comparison.headlines]
-    for name, owner in owners.items():
-        spec = owner.phases[name]
-        if not any(entrant.run.points(name) for entrant in entrants):
-            continue
-        blocks: list[Block] = [Text(spec["summary"], "The method asks:", "quiet")] if spec.get("summary") else []
-        if troubles := [f"{e.name}. {why}" for e in entrants if name in e.run.phases and (why := e.run.trouble(name))]:
-            blocks.append(Items("Not complete", troubles, "warn"))
-        charts, after = rankings.score_charts([score for score in scores if score.phase == name], entrants), []
-        for chart in owner.charts(name):
-            try:
-                charts += overlays.charts_of(chart, name, entrants)
-            except NothingToDraw as reason:
-                after.append(not_shown(chart["title"], reason))
-        blocks += [Charts(charts), *after, finding_tables.of_comparison(entrants, name)]
-        if not charts and not comparison.against_baseline:
-            blocks.append(tables.drives_table([(entrant.label, entrant.run) for entrant in entrants], name))
-        blocks += [differences.point_table(found, name) for found in comparison.against_baseline]
-        yield Section(owner.title(name), blocks)
-
-
-def attachments(comparison: Comparison) -> Iterator[Section]:
-    return attached.of_comparison(comparison.entrants)
-
-
-def runs(comparison: Comparison) -> Iterator[Section]:
-    keys = ("Model", "Firmware", "Capacity", "Link", "Bench", "CPU", "Kernel")
-    rows, notes = [], []
-    for entrant in comparison.entrants:
-        run, facts = entrant.run, differences.facts(entrant)
-        started = setup_words.date(run.manifest["run"].get("started"))
-        rows.append([entrant.label, *(facts.get(key, MISSING) for key in keys), started])
-        deviations = "; ".join(
-            f"{each['what']}: {setup_words.words(each['actual'])}" for each in run.summary["deviations"]
-        )
-        warnings, typed = headline.warning_counts(run), run.variable("run_notes", MISSING)
-        notes.append([entrant.label, entrant.id, deviations or "none", warnings or "none", typed])
-    setups = Table("Drives and benches", ["Drive", *keys, "Started"], rows, range(len(keys) + 2))
-    caveats = Table("Deviations and warnings", ["Drive", "Result", "Deviations", "Warnings", "Notes"], notes, range(5))
-    yield Section("The runs", [setups, caveats])
-
-
-SECTIONS = (headline_rankings, what_differs, hardware_differences, agreement, phases, attachments, runs)
+def _differences(made: Comparison, against: Sequence[tuple[Differences, Chart | None]]) -> Iterator[Section]:
+    sides = made.options.sides
+    blocks = [block for found, chart in against for block in differences.overview(found, sides, chart)]
+    if made.against_baseline:
+        yield Section("Differences", blocks or [differences.in_brief(made.against_baseline, sides)])

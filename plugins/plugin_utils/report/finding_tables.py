@@ -37,18 +37,8 @@ def stages(run: Run, phase: str) -> Table:
     return Table("Stages", [*(quantity(axis).name for axis in axes), "Stage", "From", "To", "Lasted", "Speed"], rows)
 
 
-def of_run(run: Run) -> Iterator[Section]:
-    rows = [
-        [run.title(phase), each.what, each.words, run.disturbances([phase])]
-        for phase in run.phases
-        for each in findings.of_phase(run, phase)
-        if each.notable
-    ]
-    width = 4 if any(row[3] for row in rows) else 3
-    read_off = Table("", ["Phase", "What", "Finding", "Warning"][:width], [row[:width] for row in rows], range(width))
-    blocks = [*(table for table in (read_off, _knees(run), _tails(run)) if table.rows), *_amplification(run)]
-    if blocks:
-        yield Section("Findings", blocks, minor=isinstance(blocks[0], Text))
+def of_run(run: Run) -> list[Block]:
+    return [*(table for table in (_knees(run), _tails(run)) if table.rows), *_amplification(run)]
 
 
 def of_comparison(entrants: Sequence[Entrant], phase: str) -> Table:

@@ -3,10 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from ...module_utils.records.hardware import Hardware, LbaFormat, PowerState
-from ..figures.hardware import of_result
 from ..figures.run_view import Run
 from ..vocabulary.units import MISSING, digits, show
-from .entrants import Entrant
 from .page import Block, Facts, Section, Table
 from .setup_words import Words, words
 
@@ -16,7 +14,7 @@ _UNKNOWN = "not recorded"
 
 
 def of_run(run: Run) -> Iterator[Section]:
-    found = of_result(run.result)
+    found = run.summary["hardware"]
     blocks: list[Block] = [*_format_table(found), *_state_table(found)]
     facts = _settings(found)
     # That a bench has no special option says too little for a section of its own.
@@ -24,14 +22,15 @@ def of_run(run: Run) -> Iterator[Section]:
         yield Section("Hardware", [Facts("Limits and settings", list(facts.items())), *blocks])
 
 
-def of_comparison(entrants: Sequence[Entrant]) -> Iterator[Section]:
-    facts = [described(entrant.run) for entrant in entrants]
+def of_comparison(runs: Sequence[tuple[str, Run]]) -> Iterator[Section]:
+    """Each run has its drive's name."""
+    facts = [described(run) for _, run in runs]
     if not (names := differing(facts)):
         return
     alike: dict[tuple[str, ...], list[str]] = {}
-    for entrant, own in zip(entrants, facts):
-        alike.setdefault(tuple(own.get(name, _UNKNOWN) for name in names), []).append(entrant.label)
-    grid = [["", *names], *([", ".join(labels), *cells] for cells, labels in alike.items())]
+    for (drive, _), own in zip(runs, facts):
+        alike.setdefault(tuple(own.get(name, _UNKNOWN) for name in names), []).append(drive)
+    grid = [["", *names], *([", ".join(dict.fromkeys(labels)), *cells] for cells, labels in alike.items())]
     # Whichever way round is narrower.
     head, *rows = grid if len(names) < len(alike) else [list(column) for column in zip(*grid)]
     note = "These can explain a difference. No method prescribes them, so they mark no run as not like for like."
@@ -46,7 +45,7 @@ def differing(facts: Sequence[Words]) -> list[str]:
 
 def described(run: Run) -> Words:
     """Each known fact in a few words, for runs to be matched by."""
-    found = of_result(run.result)
+    found = run.summary["hardware"]
     formats, states = found["lba_formats"] or [], found["power_states"] or []
     lists = {
         "LBA format in use": ", ".join(_format(each) for each in formats if each["in_use"]),

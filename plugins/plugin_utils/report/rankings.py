@@ -1,25 +1,41 @@
-"""Runs side by side as bars, best first, and how far the runs of one model lie apart."""
+"""Drives side by side as bars, best first, and how far the runs of one model lie apart."""
 
 import statistics
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ..charts import palette
+from ..charts.finding_words import counted
 from ..charts.kinds_points import pass_line
 from ..charts.model import Axis, Bar, BarGroup, Chart
 from ..charts.selection import NothingToDraw, selected, workload
 from ..figures.run_view import Score
+from ..library.drives import grouped
 from ..vocabulary.quantities import higher_is_better, quantity
 from ..vocabulary.score_kinds import SCORE_KINDS
-from ..vocabulary.units import is_number
-from .entrants import Entrant, sign
+from . import excerpt
+from .contests import Contest
+from .entrants import Entrant, median, score_of, sign
 
 
 class Entry(NamedTuple):
     entrant: Entrant
-    value: float | None
+    # By the id of each repeat.
+    values: Mapping[str, float]
     remark: str = ""
     beside: Sequence[tuple[str, float]] = ()  # Paler bars under the ranked one.
+
+    @property
+    def value(self) -> float | None:
+        return median(self.values.values())
+
+
+class Ranking(NamedTuple):
+    contest: Contest
+    score: Score
+    # Best first, then those with no value.
+    entries: list[Entry]
+    headline: bool
 
 
 class Range(NamedTuple):
@@ -31,29 +47,21 @@ class Range(NamedTuple):
 
 class Spread(NamedTuple):
     model: str
-    score: Score
+    firmware: str
+    ranking: Ranking
     runs: list[str]
     range: Range
 
 
-def ranked_scores(entrants: Sequence[Entrant]) -> list[Score]:
-    """One of each score that has a better end. The amount that preconditioning wrote has none."""
-    found: dict[tuple[str, str, str], Score] = {}
-    for entrant in entrants:
-        for score in entrant.run.scores():
-            if score.metric != "flag" and SCORE_KINDS[score.spec["kind"]].ranked:
-                found.setdefault((score.phase, score.name, score.metric), score)
-    return list(found.values())
-
-
-def entries(score: Score, entrants: Sequence[Entrant]) -> list[Entry]:
-    """Best first; runs whose method has no such score are left out."""
-    found = [
-        Entry(entrant, its.value, its.verdict) if is_number(its.value) else Entry(entrant, None, its.why_missing)
-        for entrant in entrants
-        if (its := entrant.score(score))
-    ]
-    return best_first(found, score.metric)
+def of_contest(contest: Contest) -> Iterator[Ranking]:
+    for score in contest.scores:
+        found = []
+        for entrant in contest.entrants:
+            if its := score_of(entrant.run, score):
+                values = entrant.values(score)
+                remark = its._replace(value=median(values.values())).verdict if values else its.why_missing
+                found.append(Entry(entrant, values, remark))
+        yield Ranking(contest, score, best_first(found, score.metric), contest.is_headline(score))
 
 
 def best_first(found: Sequence[Entry], metric: str) -> list[Entry]:
@@ -61,67 +69,68 @@ def best_first(found: Sequence[Entry], metric: str) -> list[Entry]:
     return sorted(found, key=lambda entry: (entry.value is None, direction * (entry.value or 0)))
 
 
-def score_charts(scores: Sequence[Score], entrants: Sequence[Entrant]) -> list[Chart]:
-    """A ranking for each score that any run has."""
-    return [_score_chart(score, entrants) for score in scores if entries(score, entrants)[0].value is not None]
-
-
-def _score_chart(score: Score, entrants: Sequence[Entrant]) -> Chart:
-    found = entries(score, entrants)
+def score_chart(of: Ranking) -> Chart:
+    score = of.score
     source = {"phase": score.phase, "where": score.spec.get("where", {})}
-    points = [point for entry in found for point in selected(entry.entrant.run, source)]
+    points = [point for entry in of.entries for point in selected(entry.entrant.run, source)]
     qualifier = SCORE_KINDS[score.spec["kind"]].qualifier
     about = workload(points) + (f" · each {qualifier}" if qualifier else "")
-    chart = ranking(score.phase, f"ranking-{score.name}", score.title, score.metric, about, found, entrants)
-    chart.marks = pass_line(score, entrants[0].run.units)
-    return chart
+    made = chart(score.phase, f"ranking-{score.name}", score.title, score.metric, about, of.entries)
+    made.marks = pass_line(score, of.contest.owner.units)
+    return made
 
 
-def ranking(
-    phase: str, name: str, title: str, metric: str, about: str, found: Sequence[Entry], everyone: Sequence[Entrant]
-) -> Chart:
+def chart(phase: str, name: str, title: str, metric: str, about: str, found: Sequence[Entry]) -> Chart:
     if all(entry.value is None for entry in found):
         raise NothingToDraw("no run has this figure")
     better = {True: "higher is better", False: "lower is better", None: ""}[higher_is_better(metric)]
-    chart = Chart(f"{phase}-{name}", title, Axis(quantity(metric)), subtitle=" · ".join(filter(None, (about, better))))
-    twins = same_model(found)
+    made = Chart(f"{phase}-{name}", title, Axis(quantity(metric)), subtitle=" · ".join(filter(None, (about, better))))
+    whiskers = {entry.entrant: (min(values), max(values)) for alike, values in _same_model(found) for entry in alike}
+    groups = {}
     for entry in best_first(found, metric):
-        colour = entry.entrant.pen.colour
-        whisker = next(((min(each.values()), max(each.values())) for each in twins if entry.entrant in each), None)
-        bars = [Bar(entry.value, colour, entry.remark, whisker)]
+        colour, repeats = entry.entrant.pen.colour, f"median of {len(entry.values)}" * (len(entry.values) > 1)
+        remark = ", ".join(filter(None, (entry.remark, repeats)))
+        bars = [Bar(entry.value, colour, remark, whiskers.get(entry.entrant))]
         bars += [Bar(value, palette.blend(colour, palette.PAPER, 0.6)) for _, value in entry.beside]
-        chart.groups.append(BarGroup(entry.entrant.label, bars, entry.entrant.highlighted))
+        groups[entry.entrant] = BarGroup(entry.entrant.label, bars, entry.entrant.highlighted)
+    shown = excerpt.fill(made, groups)
     if names := dict.fromkeys(label for entry in found for label, _ in entry.beside):
-        chart.notes.append(f"Pale bar: {', then '.join(names)}.")
-    if twins:
-        chart.notes.append("Whisker: from the lowest to the highest run of that model.")
-    if absent := len(everyone) - len(found):
-        chart.notes.append(f"Not shown: {absent} run{'s' * (absent > 1)} of a method without this figure.")
-    return sign(chart, [entry.entrant for entry in found], [phase])
+        made.notes.append(f"Pale bar: {', then '.join(names)}.")
+    if whiskers.keys() & shown:
+        made.notes.append("Whisker: from the lowest to the highest run of that model and firmware.")
+    if len(shown) < len(groups):
+        made.notes.append(f"Of {counted(len(groups), 'drive')}. figures.csv has them all.")
+    return sign(made, shown, [phase])
 
 
-def model(entrant: Entrant) -> str:
+def spreads(of: Ranking) -> Iterator[Spread]:
+    """For each model that ran more than once: the score's range as a share of its median."""
+    for alike, values in _same_model(of.entries):
+        lowest, middle, highest = min(values), statistics.median(values), max(values)
+        apart = Range(lowest, middle, highest, 100 * (highest - lowest) / middle if middle else None)
+        first = alike[0].entrant
+        yield Spread(_model(first), first.run.firmware or "", of, [run for each in alike for run in each.values], apart)
+
+
+def _model(entrant: Entrant) -> str:
     """A stand-in has no model, so rehearsals go by the name that they were given."""
     drive = entrant.run.summary["drive"]
     return entrant.run.name if entrant.run.rehearsal or not drive["model"] else drive["model"]
 
 
-def same_model(found: Sequence[Entry]) -> list[dict[Entrant, float]]:
-    """The values of each model and capacity that has several. Runs on unlike terms are not expected to agree."""
-    groups: dict[tuple[str, int, str], dict[Entrant, float]] = {}
-    for entrant, value, _, _ in found:
-        if value is not None:
-            key = (model(entrant), entrant.run.summary["drive"]["capacity_bytes"], entrant.mark)
-            groups.setdefault(key, {})[entrant] = value
-    return [group for group in groups.values() if len(group) > 1]
+def _same_model(found: Sequence[Entry]) -> Iterator[tuple[list[Entry], list[float]]]:
+    """Runs on unlike terms, or on another firmware, are not expected to agree."""
 
+    def kind(entry: Entry) -> tuple[object, ...]:
+        entrant, run = entry.entrant, entry.entrant.run
+        return (
+            _model(entrant),
+            run.summary["drive"]["capacity_bytes"],
+            run.firmware,
+            entrant.mark,
+            entrant.drive.baseline,
+        )
 
-def spreads(scores: Sequence[Score], entrants: Sequence[Entrant]) -> list[Spread]:
-    """For each model that ran more than once, and each score: its range as a share of its median."""
-    found = []
-    for score in scores:
-        for group in same_model(entries(score, entrants)):
-            lowest, median, highest = min(group.values()), statistics.median(group.values()), max(group.values())
-            apart = Range(lowest, median, highest, 100 * (highest - lowest) / median if median else None)
-            found.append(Spread(model(next(iter(group))), score, [entrant.id for entrant in group], apart))
-    return sorted(found, key=lambda spread: spread.model)
+    for alike in grouped((entry for entry in found if entry.values), kind):
+        if len(values := [value for entry in alike for value in entry.values.values()]) > 1:
+            yield alike, values

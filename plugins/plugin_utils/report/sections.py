@@ -13,9 +13,9 @@ from ..vocabulary.chart_kinds import CHART_KINDS
 from ..vocabulary.schema import Spec
 from ..vocabulary.score_kinds import SCORE_KINDS
 from ..vocabulary.units import show
-from . import as_run, finding_tables, hardware, headline, setup_words, tables
+from . import as_run, finding_tables, hardware, headline, run_sentences, setup_words, tables
 from .attachments import sections as attached
-from .page import Block, Charts, Facts, Items, Page, Section, Table, Text, Tile, Tiles, not_shown
+from .page import Block, Charts, Facts, Items, Page, Section, Sentences, Table, Text, Tile, Tiles, not_shown
 
 _HEALTH = (
     ("temperature_c", "Temperature", "celsius"),
@@ -34,21 +34,27 @@ _HEALTH = (
 )
 _TOLD_ALREADY = {name for name, kind in WARNING_KINDS.items() if kind.opens_report}
 _BARE_UNITS = {"bytes": " B", "seconds": " s", "percent": "%"}
-_WHOSE_CONDITIONS = (
+WHOSE_CONDITIONS = (
     "Every method runs under these conditions, which are those of FreshFlash4096's Refresh Benchmark. "
     "Another method's source may not ask for them."
 )
 
 
-def page(run: Run) -> Page:
+def page(run: Run, title: str | None = None) -> Page:
     facts = (
+        title and run.name,
         run.summary["method"]["title"],
         show(run.summary["drive"]["capacity_bytes"], "bytes", run.units),
         run.manifest.get("bench"),
         setup_words.date(run.manifest["run"].get("started")),
     )
     sections = [section for make in SECTIONS for section in make(run)]
-    return Page(run.name, " · ".join(map(str, filter(None, facts))), list(_opening(run)), sections)
+    made = Page(title or run.name, " · ".join(map(str, filter(None, facts))), list(_opening(run)), sections)
+    # The findings come first, and link to the charts after them.
+    told = Sentences("", list(run_sentences.of_run(run, {chart.name: chart for chart in made.charts()})))
+    if blocks := [*[told] * bool(told.sentences), *finding_tables.of_run(run)]:
+        sections.insert(0, Section("Findings", blocks, minor=isinstance(blocks[0], Text)))
+    return made
 
 
 def _opening(run: Run) -> Iterator[Block]:
@@ -193,7 +199,7 @@ def conditions(run: Run) -> Iterator[Section]:
     yield Section(
         "Conditions",
         [
-            Table("", ["Condition", "Asked for", "Found", "Met"], rows, range(4), _WHOSE_CONDITIONS),
+            Table("", ["Condition", "Asked for", "Found", "Met"], rows, range(4), WHOSE_CONDITIONS),
             Facts("Drive", list(drive.items())),
             Facts("Bench", list(setup_words.bench(run).items())),
             Facts("Run", list({**setup_words.method(run), **recorded}.items())),
@@ -208,7 +214,7 @@ def deviations(run: Run) -> Iterator[Section]:
 
 
 def assumptions(run: Run) -> Iterator[Section]:
-    method = run.result.method
+    method = run.method
     blocks: list[Block] = []
     if source := method.get("source"):
         parts = (source.get(key) for key in ("title", "author", "revision", "url"))
@@ -225,7 +231,7 @@ def assumptions(run: Run) -> Iterator[Section]:
 
 
 SECTIONS = (
-    finding_tables.of_run,
+    attached.claims,
     phases,
     attached.of_run,
     health,

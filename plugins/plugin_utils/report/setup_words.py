@@ -65,7 +65,7 @@ def drive(run: Run) -> Words:
             "Indirection unit": show(unit, "size"),
             "Preferred write size (the drive's hint)": show(hint, "size"),
             "Link": link(facts.get("link")),
-            "Queue tags": run.result.queue_tags,
+            "Queue tags": run.queue_tags,
             "Write cache": facts.get("write_cache"),
             "Power state": facts.get("power_state"),
             "NUMA node": facts.get("numa_node"),

@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 
 from ...module_utils.errors import UserError
+from ..vocabulary.cache_folder import cache_folder
 from ...module_utils.records.files import Json
 
 _PINS_TEXT = (Path(__file__).resolve().parents[3] / "roles/tools/files/fio-packages.json").read_bytes()
@@ -32,7 +33,7 @@ def archive(architecture: str) -> Path:
 
 def cached(name: str, build: Callable[[Path], Path]) -> Path:
     """A file or folder in the controller's cache. If it is missing, `build` makes it in a scratch folder."""
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ssdlab"
+    cache = cache_folder()
     cache.mkdir(parents=True, exist_ok=True)
     with (cache / "lock").open("a") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)

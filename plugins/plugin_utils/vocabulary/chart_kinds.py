@@ -36,6 +36,10 @@ class ChartKind(NamedTuple):
     along: str | None = None
     # Its points are in the report's table of tail latencies.
     sums_up_tails: bool = False
+    # It is drawn from the raw files, so a large comparison has only a few drives in it.
+    reads_files: bool = False
+    # The findings that it marks, by their keys in summary.json.
+    marks: tuple[str, ...] = ()
 
 
 _SERIES = {"series": one_or_more("Draw one line, or one bar of each group, for each value of these axes.", AXIS)}
@@ -54,12 +58,15 @@ CHART_KINDS = {
         },
         _CURVES,
         most_runs=6,  # Samples are noisy.
+        reads_files=True,
+        marks=("stages", "settling", "stalls"),
     ),
     "intervals": ChartKind(
         "A figure of each job of a point, over time. It shows what samples lack, such as the maximum latency.",
         "kinds_steps",
         {"y": choice("The figure to draw.", *_OF_A_JOB)},
         _CURVES,
+        reads_files=True,
     ),
     "lines": ChartKind(
         "A figure over an axis of the sweep, or over another figure.",
@@ -101,13 +108,18 @@ CHART_KINDS = {
         _SERIES,
         shows_percentiles=True,
         sums_up_tails=True,
+        reads_files=True,
     ),
-    "distribution": ChartKind("The latency of all but the slowest I/Os, on even scales.", "kinds_samples", {}, _SERIES),
+    "distribution": ChartKind(
+        "The latency of all but the slowest I/Os, on even scales.", "kinds_samples", {}, _SERIES, reads_files=True
+    ),
     "recovery": ChartKind(
         "The cache that was back after each idle time. A phase with that figure has this chart unasked.",
         "kinds_recovery",
         along="idle_s",
         implied_by=("recovery", "Cache recovery"),
+        reads_files=True,
+        marks=("recovery",),
     ),
     "rounds": ChartKind("IOPS in each run or round of repeated points.", "kinds_points", may=_CURVES),
     "score": ChartKind(

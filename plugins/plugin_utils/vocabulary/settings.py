@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, TypedDict, cast, get_type_hints
 
+import yaml
 from ansible.module_utils.common.validation import check_type_bool, check_type_float, check_type_list
 from ansible.module_utils.common.yaml import yaml_load
 
@@ -124,6 +125,21 @@ def _fio_options(value: Any) -> dict[str, object]:
     return {str(name): _option_value(item) for name, item in value.items()}
 
 
+def _names(value: Any) -> dict[str, str]:
+    """A table, or one written as YAML or JSON text. Read so, every key stays as typed, even a serial such as 0123."""
+    if isinstance(value, str):
+        with suppress(yaml.YAMLError):
+            value = yaml.load(value, yaml.BaseLoader)
+    if not isinstance(value, dict):
+        raise ValueError(f"{value!r} is not a table. Write one such as {{S4EWNX0R123456: 970 PRO 1 TB}}.")
+    for known, shown in value.items():
+        if not isinstance(known, str):
+            raise ValueError(f"the key {known!r} was not read as text, so it may not be what you typed. Quote it.")
+        if shown is None or not _text(shown).strip():
+            raise ValueError(f"{known!r} has no name to show. Give one, or remove it.")
+    return {known: str(shown).strip() for known, shown in value.items()}
+
+
 def _option_value(value: Any) -> Any:
     word = str(value).lower()
     return int(word) if re.fullmatch("[0-9]{1,18}", word) else {"true": 1, "false": 0}.get(word, value)
@@ -132,6 +148,9 @@ def _option_value(value: Any) -> Any:
 _SCALES = "a number above 0 and up to 1000, such as 0.01; 1 is the method as published"
 _scale = partial(_within, _number, lambda n: 0 < n <= 1000, _SCALES)
 _spare = partial(_within, _number, lambda n: 0 <= n <= 90, "a percentage from 0 to 90")
+_tolerance = partial(
+    _within, lambda typed: _number(str(typed).rstrip(" %")), lambda n: 0 <= n <= 1000, "a percentage from 0, such as 5"
+)
 _size = partial(_within, amounts.size, lambda n: n >= 512, "a size of at least one block, such as 256MiB")
 _unit = partial(_within, amounts.size, lambda n: 0 < n <= 2**22 and not n % 4096, "a multiple of 4KiB up to 4MiB")
 _timeout = partial(_within, amounts.seconds, lambda n: n >= 1, "a time of at least 1s, such as 10min")
@@ -173,6 +192,13 @@ class Settings(TypedDict):
     report_dir: Annotated[str | None, _controller_path]
     report_highlight: str | None
     report_units: str
+    report_title: str | None
+    report_names: Annotated[dict[str, str], _names]
+    report_drives: list[str]
+    report_latest: bool
+    report_baseline: Annotated[str | None, _controller_path]
+    report_tolerance_pct: Annotated[float | None, _tolerance]
+    report_redact: bool
     report_theme: Annotated[object, theme.checked]
     become: bool
 
@@ -194,6 +220,11 @@ def read_one(name: str, value: Any, origin: str = "") -> Any:
         raise VariableError(name, f"{origin}{name}: {error}") from None
 
 
+def require_baseline(baseline: str | None, tolerance_pct: float | None) -> None:
+    if tolerance_pct is not None and not baseline:
+        raise UserError("report_tolerance_pct is how much worse than a baseline a run may be. Set report_baseline too.")
+
+
 def read(given: Mapping[str, Any]) -> Settings:
     """Every variable, typed and with its default."""
     for name in given:
@@ -209,6 +240,7 @@ def read(given: Mapping[str, Any]) -> Settings:
             "drive_size is the size of a scratch file, so it needs drive_path. To use less of a drive, set "
             "drive_spare_pct."
         )
+    require_baseline(settings["report_baseline"], settings["report_tolerance_pct"])
     if settings["run_resume"] and settings["run_give_up"]:
         raise UserError("Both run_resume and run_give_up are set. Remove one.")
     if settings["run_resume"] or settings["run_give_up"]:

@@ -10,4 +10,12 @@
     dir: "{{ __ssdlab_settings.report_dir }}"
     units: "{{ __ssdlab_settings.report_units }}"
     highlight: "{{ __ssdlab_settings.report_highlight }}"
+    title: "{{ __ssdlab_settings.report_title }}"
+    names: "{{ __ssdlab_settings.report_names }}"
+    theme: "{{ __ssdlab_settings.report_theme }}"
+    drives: "{{ __ssdlab_settings.report_drives }}"
+    latest: "{{ __ssdlab_settings.report_latest }}"
+    reference: "{{ __ssdlab_settings.report_baseline }}"
+    tolerance_pct: "{{ __ssdlab_settings.report_tolerance_pct }}"
+    redact: "{{ __ssdlab_settings.report_redact }}"
   tags: report

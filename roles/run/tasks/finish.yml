@@ -15,6 +15,9 @@
       ssdlab.bench.report_build:
         runs: ["{{ __ssdlab_result }}"]
         units: "{{ __ssdlab_settings.report_units }}"
+        title: "{{ __ssdlab_settings.report_title }}"
+        names: "{{ __ssdlab_settings.report_names }}"
+        theme: "{{ __ssdlab_settings.report_theme }}"
       register: __run_reported
   always:
     - name: Remove the bench's copy, unless the run is still to be resumed or reported

@@ -17,6 +17,9 @@
       ssdlab.bench.report_build:
         runs: ["{{ __ssdlab_result }}"]
         units: "{{ __ssdlab_settings.report_units }}"
+        title: "{{ __ssdlab_settings.report_title }}"
+        names: "{{ __ssdlab_settings.report_names }}"
+        theme: "{{ __ssdlab_settings.report_theme }}"
   rescue:
     - name: Say where the result is
       ansible.builtin.debug:

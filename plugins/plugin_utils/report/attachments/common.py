@@ -7,6 +7,7 @@ from ...charts import kinds, palette
 from ...charts.model import Axis, Bar, BarGroup, Chart
 from ...figures.run_view import Run
 from ...vocabulary.quantities import Quantity
+from .. import excerpt
 from ..entrants import Entrant, sign
 from ..page import Block, Text
 
@@ -38,14 +39,19 @@ def ranking(
         return []
     way = 1 if what.higher_is_better is False else -1
     found = sorted(places.items(), key=lambda each: (each[1].value is None, way * (each[1].value or 0)))
-    groups = [BarGroup(entrant.label, its.bars, entrant.highlighted) for entrant, its in found]
-    chart = Chart(f"attached-{name}", title, Axis(what), groups=groups, subtitle=subtitle)
-    shown = [entrant for entrant, _ in found]
-    if absent := [entrant.name for entrant in everyone if entrant not in shown]:
-        chart.notes.append(f"No such result: {', '.join(absent) if len(absent) < 3 else f'{len(absent)} other runs'}.")
+    chart = Chart(f"attached-{name}", title, Axis(what), subtitle=subtitle)
+    shown = excerpt.fill(chart, {each: BarGroup(each.label, its.bars, each.highlighted) for each, its in found})
+    if absent := [entrant.name for entrant in everyone if entrant not in places]:
+        chart.notes.append(
+            f"No such result: {', '.join(absent) if len(absent) < 3 else f'{len(absent)} other drives'}."
+        )
     return [sign(chart, shown, ())]
 
 
 def absence(everyone: Sequence[Entrant], having: Collection[Entrant]) -> Iterator[Block]:
     if names := [entrant.name for entrant in everyone if entrant not in having]:
-        yield Text(", ".join(names), "Not attached, or not readable, for:", "quiet")
+        yield Text(
+            ", ".join(names) if len(names) <= 12 else f"{len(names)} drives",
+            "Not attached, or not readable, for:",
+            "quiet",
+        )

@@ -1,0 +1,96 @@
+"""Many results at once. Each is held as its figures, and is opened only when a chart needs its raw files."""
+
+import json
+import os
+import re
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple, TypedDict
+
+from ...module_utils.errors import UserError
+from ...module_utils.records.manifest import Manifest
+from ..figures.run_view import Outline, Run, outline
+from ..method import fingerprint
+from ..method.fingerprint import PhaseWork
+from ..result.folder import Result, open_result
+from ..result.summary import Summary
+from ..vocabulary.schema import Spec
+from . import figure_cache, loading, sources
+
+# Each takes a few MB.
+_MOST_OPEN = 36
+
+
+class _Entry(TypedDict):
+    manifest: Manifest
+    # As JSON text, by which the runs of one method share one copy.
+    method: str
+    axes: dict[str, list[str]]
+    queue_tags: int | None
+    work: dict[str, PhaseWork]
+    summary: Summary
+
+
+class ShelvedRun(Run):
+    def __init__(self, path: Path, entry: _Entry, method: Spec, units: str, opened: Callable[[], Result]) -> None:
+        super().__init__(
+            Outline(entry["manifest"], method, entry["axes"], entry["queue_tags"]), entry["summary"], units, opened
+        )
+        self.path, self.work = path, entry["work"]
+        self.method_name = self.summary["method"]["name"]
+        self.started = self.manifest["run"].get("started") or 0
+        self.firmware = self.manifest["drive"].get("firmware")
+
+
+class LeftOut(NamedTuple):
+    path: Path
+    reason: str
+
+    @property
+    def in_short(self) -> str:
+        """For a page that is published: from the entry's own name on."""
+        reason = self.reason.replace(f"{self.path.parent}{os.sep}", "")
+        return reason if reason.startswith(self.path.name) else f"{self.path.name}: {reason}"
+
+
+class Shelf:
+    def __init__(self, units: str, scratch: Path) -> None:
+        """Archives are unpacked in `scratch`, which must outlast the runs."""
+        self._units, self._scratch, self._fresh = units, scratch, dict[Path, Result]()
+        self._method = cache(json.loads)
+        self._folder = cache(lambda path: sources.as_folder(path, scratch))
+        self._open = lru_cache(_MOST_OPEN)(lambda path: self._fresh.pop(path, None) or open_result(self._folder(path)))
+        figure_cache.forget_unused()
+
+    def one(self, path: Path) -> ShelvedRun:
+        try:
+            entry: _Entry = figure_cache.kept(path, lambda: self._computed(path))
+        except OSError as error:
+            raise UserError(f"{error.filename or path} can't be read: {error.strerror}.") from None
+        return ShelvedRun(path, entry, self._method(entry["method"]), self._units, lambda: self._open(path))
+
+    def all(self, paths: Iterable[Path]) -> tuple[list[ShelvedRun], list[LeftOut]]:
+        runs, left_out = [], []
+        for path in paths:
+            try:
+                runs.append(self.one(path))
+            except UserError as error:
+                left_out.append(LeftOut(path, re.sub(f"{re.escape(str(self._scratch))}/[^/]+/", "", str(error))))
+            except Exception as error:  # Not even a fault of ours on one result may cost the others.
+                left_out.append(LeftOut(path, f"ssdlab.bench failed on {path} ({error!r:.200}). Please report this."))
+        return runs, left_out
+
+    def _computed(self, path: Path) -> _Entry:
+        run = loading.load(self._folder(path))
+        self._fresh[path] = run.result
+        self._open(path)
+        about = outline(run.result)
+        return {
+            "manifest": about.manifest,
+            "method": json.dumps(about.method, default=str),
+            "axes": about.axes,
+            "queue_tags": about.queue_tags,
+            "work": fingerprint.of_phases(about.method),
+            "summary": run.summary,
+        }
