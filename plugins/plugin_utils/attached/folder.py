@@ -45,7 +45,14 @@ def summarise(result: Result, phases: dict[str, PhaseSummary]) -> Attached:
         "power": _power(files, result, phases),
         "datasheet": next(_read("datasheet", files, read_datasheet), None),
         "files": [
-            {"file": its.name, "kind": its.kind, "read": its.was_read, "problems": its.problems} for its in files
+            {
+                "file": its.name,
+                "kind": its.kind,
+                "read": its.was_read,
+                "encoding": its.encoding,
+                "problems": its.problems,
+            }
+            for its in files
         ],
     }
 

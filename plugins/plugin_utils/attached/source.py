@@ -18,8 +18,9 @@ LARGEST_TYPED_BYTES = 2**20
 DELIMITERS = ",;\t|"
 
 _MOST_PROBLEMS = 10
-# With one code page only, there is no guess between code pages, which could turn a µ into another sign.
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+# EUC-KR stands for Korean Windows: the rest of cp949, like each further code page, would take a Western µs for a
+# letter of its own.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "euc_kr", "cp932")
 _CONTAINERS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b", b"%PDF", b"\x89PNG", b"{\\rtf")
 # Byte order marks of joined files, zero-width signs, and the end-of-file mark of DOS.
 _INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u2060\x1a]")
@@ -36,6 +37,7 @@ class Source:
     problems: list[str] = field(default_factory=list)
     kind: str | None = None  # None if it is not to be read.
     was_read: bool = False
+    encoding: str | None = None
 
     @property
     def name(self) -> str:
@@ -62,18 +64,17 @@ class Source:
             if os.fstat(file.fileno()).st_size > largest_bytes:
                 raise self.error(f"it is over {show_bytes(largest_bytes)}, the most that is read of such a file.")
             # In a short file, the end-of-file mark of DOS would make it look binary.
-            head = file.read(2**16).removesuffix(b"\x1a")
+            head = file.read(LARGEST_TYPED_BYTES).removesuffix(b"\x1a")
         if not head.strip():
             raise self.error("it is empty.")
         if head.startswith(_CONTAINERS):
             raise self.error(
                 "it is a workbook, document, picture or archive under another name. Save it as plain text."
             )
-        encoding = chardet.detect(head, include_encodings=_ENCODINGS, prefer_superset=False)["encoding"]
-        if not encoding:
+        self.encoding = chardet.detect(head, max_bytes=LARGEST_TYPED_BYTES, include_encodings=_ENCODINGS)["encoding"]
+        if not self.encoding:
             raise self.error("it has control characters, as a picture or a terminal's log has. Save it as plain text.")
-        # Only the head is known to be ASCII.
-        return open(self.path, encoding=encoding.replace("ascii", "utf-8"), errors="replace", opener=_without_links)
+        return open(self.path, encoding=self.encoding, errors="replace", opener=_without_links)
 
     def text(self) -> str:
         with self.open(LARGEST_TYPED_BYTES) as file:

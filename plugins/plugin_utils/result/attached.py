@@ -136,6 +136,7 @@ class AttachedFile(TypedDict):
     file: str
     kind: str | None
     read: bool
+    encoding: str | None
     problems: list[str]
 
 
