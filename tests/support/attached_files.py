@@ -12,6 +12,25 @@ from support import synthetic
 
 RULE = "-" * 78
 NVME_TESTS = (("SEQ", 1024, 8, 1), ("SEQ", 128, 32, 1), ("RND", 4, 32, 16), ("RND", 4, 1, 1))
+FOOTNOTES = (
+    "¹",
+    "²³",
+    "¹,²",
+    "⁴⁾",
+    "⁽⁵⁾",
+    "ᵃ",
+    "①",
+    "*",
+    "**",
+    "†",
+    " ‡",
+    "[1]",
+    " [2, 3]",
+    "(1)",
+    " (12)",
+    "※1",
+    "¹*",
+)
 SCORES = """tool,workload,fill_pct,score
 3DMark,overall,0,3100
 3DMark,overall,75,2500

@@ -1,3 +1,4 @@
+import random
 import re
 
 import pytest
@@ -5,7 +6,7 @@ import pytest
 from ansible_collections.ssdlab.bench.plugins.module_utils.errors import UserError
 from ansible_collections.ssdlab.bench.plugins.plugin_utils.attached import amounts, datasheet
 from ansible_collections.ssdlab.bench.plugins.plugin_utils.charts.gnuplot import TEMPLATES
-from support.attached_files import PM983, SAVED_AS, source
+from support.attached_files import FOOTNOTES, PM983, SAVED_AS, source
 
 RETYPED = {
     "decimal commas": re.sub(r"(\d)\.(\d)", r"\1,\2", PM983.replace("3,000", "3.000")),
@@ -53,6 +54,19 @@ def test_every_way_of_saving_gives_the_same(tmp_path, way):
         (amounts.LATENCY, 1125, ["1.125 ms", "1,125 us", "1125µs", "< 1,125 ms"]),
         (amounts.ENDURANCE, 1366e12, ["1,366 TBW", "1.366 PB", "1366TB"]),
         (amounts.WARRANTY, 3, ["3 years", "36 months", "3-year"]),
+        (
+            amounts.SPEED,
+            73e8,
+            ["7 300 Mo/s", "jusqu'à 7,3 Go/s", "bis zu 7.300 MB/Sek.", "최대 7,300MB/s", "до 7300 МБ/с"],
+        ),
+        (amounts.SPEED, 73e8, ["7,300 MB/s (max.)", "Max. 7300 MBytes/sec", "(up to) 7300 MB/s", "approx. 7.3 GB/s"]),
+        (amounts.ENDURANCE, 12e14, ["1 200 To", "1,200 TB written", "1200 TB (TBW)", "up to 1.2 PBW"]),
+        (
+            amounts.WARRANTY,
+            5,
+            ["5 ans", "5-year limited", "Limited five-year warranty", "5 Jahre Garantie", "5년 제한 보증"],
+        ),
+        (amounts.WARRANTY, 5, ["5 years (limited)", "60 mois", "5 years or TBW, whichever comes first", "5年"]),
     ],
 )
 def test_amounts_as_datasheets_print_them(kind, value, ways):
@@ -78,6 +92,23 @@ def test_yaml_does_not_turn_a_thousands_point_into_a_decimal_one(tmp_path):
         ("rnd_read:\n  iops: 400K\n  threads: 4", 3, "give `qd` too"),
         ("rnd_read:\n  iops: 400K\n  read_pct: 70", 3, "under rnd_mixed"),
         ("rnd_read:\n  latency: 20,000 us", 2, "can mean 20 or 20000"),
+        ("seq_read: 3000 MB/s\nseq_read: 3100 MB/s", 2, "line 1 says otherwise"),
+        ("seq_read: 3000 MB/s\nSequential Read: 3100 MB/s", 2, "given twice"),
+        ("seq_read: [", 1, "not valid YAML"),
+        ("seq_read: *3000 MB/s", 1, "not valid YAML"),
+        ("source: Maker: a drive", 1, "not valid YAML"),
+        ('source: "A drive', 1, "not valid YAML"),
+        ("seq_read:3000 MB/s", 1, "space after the colon"),
+        ("rnd_read:\n  iops: 400K\n qd: 32", 1, "not valid YAML"),
+        ("2024: new", 1, "not a key"),
+        ("seq_read: &a [*a]", 1, "expected lines"),
+        ("seq_read: 3000 MB/s per lane", 1, "not understood"),
+        ("rnd_read: 10⁶ IOPS", 1, "not understood"),
+        ("rnd_read: 400¹000", 1, "not understood"),
+        ("rnd_read: 400 (100)", 1, "not understood"),
+        ("rnd_read: {iops: 400K, qd: 32*4}", 1, "not a whole number"),
+        ("warranty: 3 or 5 years", 1, "not understood"),
+        ("warranty: 2½ years", 1, "not understood"),
         ("rnd_mixed: 90K", 1, "share of reads"),
         ("hold_up:\n  capacitors: 10", 1, "capacitance and voltage and power"),
         ("endurance: 600 TBW", 1, "only with the warranty"),
@@ -89,6 +120,52 @@ def test_a_bad_entry_is_named_and_costs_no_other(tmp_path, entry, line, words):
     assert problem.startswith(f"attached/datasheet.yml, line {line}: ") and words in problem
 
 
+@pytest.mark.parametrize("mark", FOOTNOTES)
+def test_a_footnote_on_any_figure_changes_nothing(tmp_path, mark):
+    after_units = re.sub(r"(?m)(: .+)$", rf"\1{mark}", PM983)
+    after_numbers = re.sub(r"(: [\d.,]{3,}) ", rf"\1{mark} ", PM983)
+    assert (
+        read(tmp_path, after_units.replace(f"10{mark}", "10")) == read(tmp_path, after_numbers) == read(tmp_path, PM983)
+    )
+    assert read(tmp_path, f"rnd_read: 400,000{mark}")[0]["claims"][0]["claimed"] == 400_000
+
+
+def test_the_sources_title_keeps_its_marks(tmp_path):
+    file = source(tmp_path, "datasheet.yml", "source: I²C guide [1]\nrnd_read: bis zu 400K")
+    sheet = datasheet.read(file, 10**12)
+    assert (sheet["source"], sheet["claims"][0]["claimed"]) == ("I²C guide [1]", 400_000)
+
+
+@pytest.mark.parametrize(
+    ("bad", "left"),
+    [("capacity", (None, 5, 365e13, None)), ("warranty", (1e12, None, 365e13, None)), ("dwpd", (1e12, 5, 365e13, 2))],
+)
+def test_a_bad_part_of_the_endurance_costs_only_what_follows_from_it(tmp_path, bad, left):
+    typed = {"capacity": "1 TB", "warranty": "5 years", "endurance": "3650 TBW", bad: "see page 2"}
+    sheet, [problem] = read(tmp_path, "".join(f"{name}: {value}\n" for name, value in typed.items()))
+    assert tuple(sheet["endurance"].values())[:4] == left and f"{bad}: “see page 2”" in problem
+
+
+@pytest.mark.parametrize("bad", ["qos_99: low", "qos_99: 1 ms\n  qos_99: 2 ms"])
+def test_a_bad_figure_leaves_the_others_of_its_claim(tmp_path, bad):
+    sheet, [problem] = read(tmp_path, f"rnd_read:\n  {bad}\n  latency: 85 us\n")
+    assert [claim["claimed"] for claim in sheet["claims"]] == [85] and "qos_99" in problem
+
+
+def test_a_key_that_is_repeated_blank_or_alike_is_no_fault(tmp_path):
+    assert read(tmp_path, f"capacity:\n{PM983}warranty: 3 Years\n") == read(tmp_path, PM983)
+
+
+def test_junk_between_the_entries_never_changes_them(tmp_path):
+    dice, clean = random.Random(3), read(tmp_path, PM983)[0]
+    for _ in range(60):
+        entries = re.split(r"(?m)^(?=\w)", PM983)[1:]
+        junk = "note: " + "".join(dice.choices([*"[]{}*&!|>%@:,", ": ", " ", "x"], k=dice.randrange(1, 6))) + "\n"
+        entries.insert(dice.randrange(len(entries)), junk)
+        sheet, problems = read(tmp_path, "".join(entries))
+        assert (sheet, len(problems)) == (clean, 1), junk
+
+
 def test_dwpd_gives_the_endurance_of_the_drives_own_capacity(tmp_path):
     endurance = read(tmp_path, "dwpd: 3\nwarranty: 5 years\n")[0]["endurance"]
     assert (endurance["written_bytes"], endurance["dwpd"], endurance["claimed_dwpd"]) == (10_950 * 10**12, None, 3)
@@ -97,8 +174,9 @@ def test_dwpd_gives_the_endurance_of_the_drives_own_capacity(tmp_path):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("source: !!python/object/apply:os.getcwd []", "not plain data"),
-        ("seq_read: [\n", "line 2: this is not valid YAML"),
+        ("source: !!python/object/apply:os.getcwd []", "no claim"),
+        ("seq_read: 3000 MB/s\n---\nseq_write: 900 MB/s", "line 2: a second document"),
+        ("# nothing yet", "no entry"),
         ("seq_read:3000MB/s", "space after the colon"),
         ("rnd_read:\n" + "- 400K\n" * 100, "more than 60 claims"),
     ],

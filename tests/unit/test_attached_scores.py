@@ -7,7 +7,7 @@ import pytest
 from ansible_collections.ssdlab.bench.plugins.module_utils.errors import UserError
 from ansible_collections.ssdlab.bench.plugins.plugin_utils.attached import numbers, scores
 from ansible_collections.ssdlab.bench.plugins.plugin_utils.charts.gnuplot import TEMPLATES
-from support.attached_files import SAVED_AS, SCORES, source
+from support.attached_files import FOOTNOTES, SAVED_AS, SCORES, source
 
 HEAD = "tool,workload,fill_pct,score\n"
 EXPECTED = [
@@ -58,6 +58,8 @@ def test_every_way_of_saving_gives_the_same(tmp_path, way):
         ("SPEC,maya,0,nan", "not a number"),
         ("SPEC,maya,0,0", "no SPEC score"),
         ("SPEC,maya,0,3100", "no SPEC score"),
+        ("SPEC,maya,0,1²5", "not a number"),
+        ("SPEC,maya,0,(12)", "not a number"),
         (",maya,0,1.2", "tool is missing"),
         ("#REF!,maya,0,#REF!", "not a number"),
         ('"SPEC,maya,0,1.2', "is not a tool"),
@@ -67,6 +69,24 @@ def test_a_bad_row_is_named_and_costs_no_other(tmp_path, row, words):
     rows, [problem] = read(tmp_path, SCORES.replace(HEAD, f"{HEAD}{row}\n"))
     assert rows == EXPECTED
     assert problem.startswith("attached/scores.csv, line 2: ") and words in problem
+
+
+@pytest.mark.parametrize("mark", FOOTNOTES)
+def test_a_footnote_in_any_cell_changes_nothing(tmp_path, mark):
+    rows = "".join(";".join(cell + mark for cell in row.split(",")) + "\n" for row in SCORES.splitlines()[1:])
+    assert read(tmp_path, f"tool;workload;fill_pct;score{mark}\n{rows}") == (EXPECTED, [])
+
+
+def test_a_number_with_a_mark_anywhere_in_it_is_read_right_or_refused(tmp_path):
+    dice, kept = random.Random(2), 0
+    for _ in range(150):
+        score = dice.randrange(1000, 9999)
+        at = dice.randrange(5)
+        typed = f"{str(score)[:at]}{dice.choice(FOOTNOTES)}{str(score)[at:]}"
+        rows, problems = read(tmp_path, f'{HEAD}SPEC,ccx,0,2\n3DMark,overall,0,"{typed}"\n')
+        assert [row[3] for row in rows[1:]] == ([] if problems else [score]), typed
+        kept += not problems
+    assert 20 < kept < 100
 
 
 def test_a_decimal_comma_does_not_slide_into_a_column_of_notes(tmp_path):

@@ -6,11 +6,10 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ..vocabulary.unit_table import folded, size_of, spellings, split
-from . import numbers
+from . import numbers, wordings
 from .source import quoted
 
-_HEDGE = re.compile(r"^(up to|max(imum|\.)?|typ(ical|\.)?|[~≈<≤])\s*", re.IGNORECASE)
-_BITS = re.compile(r"[MG]b(/s|ps|it.*)")
+_BITS = re.compile(r"[MG]b(/s.*|ps|it.*)")
 _BLOCKS = {"": "B", **spellings(B="ib byte bytes", KiB="k kb kbyte kbytes", MiB="m mb mbyte mbytes")}
 
 
@@ -28,9 +27,9 @@ class Kind:
     counted_in: str = ""
 
     def __call__(self, typed: str) -> Amount:
-        digits, written = split(_HEDGE.sub("", typed))
-        symbol = self.units.get(folded(written).replace(" ", ""))
-        if _BITS.fullmatch(written) and "mb/s" in self.units:
+        digits, written = split(wordings.bare(typed))
+        symbol = self._symbol(written)
+        if _BITS.fullmatch(written.replace(" ", "")) and "mb/s" in self.units:
             raise ValueError(f"{quoted(typed)} may be bits or bytes. Write it like {self.example}.")
         if symbol is None or not numbers.readings(digits):
             raise ValueError(f"{quoted(typed)} is not understood. Write a number and its unit, like {self.example}.")
@@ -43,16 +42,39 @@ class Kind:
             raise ValueError(f"{quoted(typed)} is too {'large' if value > high else 'small'}. Is the unit right?")
         return Amount(value, symbol, size)
 
+    def is_unit_of(self, typed: str) -> bool:
+        return self._symbol(split(wordings.bare(typed))[1]) is not None
 
-_SPEEDS = {f"{unit}/s": f"{unit}ps {unit}/sec".lower() for unit in ("MB", "GB", "MiB", "GiB")}
-_COUNTS = {"": "IOPS", **spellings("IOPS", **{"K IOPS": "k", "M IOPS": "m million millioniops"})}
-SPEED = Kind("3000 MB/s", spellings(**_SPEEDS), (50e6, 49e9))
+    def _symbol(self, written: str) -> str | None:
+        return self.units.get(re.sub("[ .]|^-", "", folded(written)))
+
+
+_BYTES = {
+    "MB": "mb mo mbyte mbytes мб",
+    "GB": "gb go gbyte gbytes гб",
+    "TB": "tb to tbyte tbytes terabytes тб",
+    "PB": "pb po petabytes пб",
+    "MiB": "mib mio",
+    "GiB": "gib gio",
+    "TiB": "tib tio",
+}
+
+
+def _bytes(units: str, *endings: str, per: str = "") -> dict[str, str]:
+    return {word + end: unit + per for unit in units.split() for word in _BYTES[unit].split() for end in endings}
+
+
+_SPEEDS = _bytes("MB GB MiB GiB", "/s", "ps", "/sec", "/sek", "/second", "persecond", "/с", "/秒", "/초", per="/s")
+_COUNTS = {"": "IOPS", **spellings("IOPS", **{"K IOPS": "k", "M IOPS": "m million millioniops mio mioiops"})}
+SPEED = Kind("3000 MB/s", _SPEEDS, (50e6, 49e9))
 IOPS = Kind("400K or 400,000 IOPS", _COUNTS, (1e4, 9.9e6))
-LATENCY = Kind("85 us or 0.1 ms", spellings("s", **{"µs": "usec", "ms": "msec"}), (5, 5e5), "µs")
-CAPACITY = Kind("960 GB", spellings("GB", "TB", "GiB", "TiB"), (1e10, 9e14))
-ENDURANCE = Kind("1366 TB", spellings(TB="tbw", PB="pbw"), (1e13, 9e17))
-WARRANTY = Kind("3 years", spellings("months", years="year -year yr yrs y"), (0.5, 20), "years")
-DWPD = Kind("1.3", {"": "DWPD", **spellings("DWPD")}, (0.1, 100))
+LATENCY = Kind(
+    "85 us or 0.1 ms", spellings("s", **{"µs": "usec microseconds мкс", "ms": "msec milliseconds мс"}), (5, 5e5), "µs"
+)
+CAPACITY = Kind("960 GB", _bytes("GB TB GiB TiB", ""), (1e10, 9e14))
+ENDURANCE = Kind("1366 TB", _bytes("TB PB", "", "w", "written", "tbw", "écrits"), (1e13, 9e17))
+WARRANTY = Kind("3 years", spellings(months=wordings.MONTHS, years=wordings.YEARS), (0.5, 20), "years")
+DWPD = Kind("1.3", {"": "DWPD", **spellings(DWPD="drivewritesperday drivewriteperday dw/d")}, (0.1, 100))
 CAPACITANCE = Kind("47 uF", spellings("µF", "mF", "F"), (1e-5, 0.5))
 VOLTAGE = Kind("35 V", {"": "V", **spellings("V")}, (2, 100))
 POWER = Kind("10.6 W", spellings("W", "mW"), (0.5, 100))

@@ -1,6 +1,9 @@
 """datasheet.yml: the maker's claims, and what follows from its endurance and capacitors."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from fractions import Fraction
+from functools import partial
 
 from ...module_utils.errors import UserError
 from ...module_utils.text import printable
@@ -41,19 +44,14 @@ def read(source: Source, capacity_bytes: int) -> Datasheet:
     sheet: Datasheet = {"file": source.name, "source": None, "claims": [], "endurance": None, "hold_up": None}
     for name, entry in fields.items():
         for item in entry.items()[: _MOST_CLAIMS + 1] if name in _WORKLOADS else [entry]:
-            try:
+            with _left_out_if_bad(source):
                 if name in _WORKLOADS and not item.is_blank:
                     sheet["claims"] += _claims(item, *_WORKLOADS[name])
                 elif name == "source":
-                    sheet["source"] = printable(" ".join(item.read(str.split)), 300)
+                    sheet["source"] = printable(item.text(), 300)
                 elif name == "hold_up":
                     sheet["hold_up"] = _hold_up(item)
-            except UserError as problem:
-                source.remark(UserError(f"{problem} This entry is left out."))
-    try:
-        sheet["endurance"] = _endurance({name: fields[name] for name in _ENDURANCE if name in fields}, capacity_bytes)
-    except UserError as problem:
-        source.remark(UserError(f"{problem} The endurance is left out."))
+    sheet["endurance"] = _endurance({name: fields[name] for name in _ENDURANCE if name in fields}, capacity_bytes)
     if len(sheet["claims"]) > _MOST_CLAIMS:
         raise source.error(f"it has more than {_MOST_CLAIMS} claims, the most that are read.")
     if not (sheet["claims"] or sheet["endurance"] or sheet["hold_up"]):
@@ -61,14 +59,32 @@ def read(source: Source, capacity_bytes: int) -> Datasheet:
     return sheet
 
 
+@contextmanager
+def _left_out_if_bad(source: Source) -> Iterator[None]:
+    try:
+        yield
+    except UserError as problem:
+        source.remark(UserError(f"{problem} This entry is left out."))
+
+
+def _amounts(fields: dict[str, Entry], kinds: dict[str, amounts.Kind]) -> dict[str, amounts.Amount]:
+    """Those that can be read."""
+    found = {}
+    for name in filter(fields.__contains__, kinds):
+        with _left_out_if_bad(fields[name].source):
+            found[name] = fields[name].read(kinds[name])
+    return found
+
+
 def _claims(entry: Entry, pattern: str, read_pct: int | None) -> list[Claim]:
-    """With no measurement yet."""
-    if entry.is_text:
-        typed = entry.node.value.casefold()
-        is_speed = "b" in typed or (pattern == "seq" and "iops" not in typed)
-        fields = {"speed" if is_speed else "iops": entry}
-    else:
-        fields = entry.fields(_CLAIM_KEYS)
+    """With no measurement yet. A bad figure costs itself, and a bad condition all the figures that it is for."""
+    unknown: list[UserError] = []
+    fields = (
+        {entry.read(partial(_figure, pattern)): entry} if entry.is_text else entry.fields(_CLAIM_KEYS, unknown.append)
+    )
+    if unknown:
+        # It may be a condition.
+        raise unknown[0]
     if not fields.keys() & _FIGURES:
         return []
     if "read_pct" in fields:
@@ -83,7 +99,7 @@ def _claims(entry: Entry, pattern: str, read_pct: int | None) -> list[Claim]:
     block = fields["block"].read(amounts.block_bytes) if "block" in fields else None
     qd = fields["qd"].read(amounts.whole) if "qd" in fields else None
     threads = fields["threads"].read(amounts.whole) if "threads" in fields else 1
-    claimed = {metric: fields[name].read(kind) for name, (metric, kind) in _FIGURES.items() if name in fields}
+    claimed = _amounts(fields, {name: kind for name, (_, kind) in _FIGURES.items()})
     return [
         {
             "pattern": pattern,
@@ -91,7 +107,7 @@ def _claims(entry: Entry, pattern: str, read_pct: int | None) -> list[Claim]:
             "block_bytes": block,
             "qd": qd,
             "threads": threads,
-            "metric": metric,
+            "metric": _FIGURES[name][0],
             "claimed": for_json(value),
             "unit": unit,
             "unit_size": for_json(size),
@@ -101,24 +117,32 @@ def _claims(entry: Entry, pattern: str, read_pct: int | None) -> list[Claim]:
             "measured_by": None,
             "reason": None,
         }
-        for metric, (value, unit, size) in claimed.items()
+        for name, (value, unit, size) in claimed.items()
     ]
 
 
+def _figure(pattern: str, typed: str) -> str:
+    """Which figure a claim with no key is."""
+    if pattern == "seq":
+        return "iops" if "iops" in typed.casefold() else "speed"
+    return "speed" if amounts.SPEED.is_unit_of(typed) else "iops"
+
+
 def _endurance(fields: dict[str, Entry], drive_bytes: int) -> Endurance | None:
-    given = {name: entry.read(_ENDURANCE[name]).value for name, entry in fields.items()}
-    capacity = given.get("capacity", Fraction(drive_bytes))
+    given = {name: amount.value for name, amount in _amounts(fields, _ENDURANCE).items()}
+    # The drive's own does not stand in for one that could not be read: the datasheet may mean another.
+    capacity = given.get("capacity") if "capacity" in fields else Fraction(drive_bytes)
     written, years, claimed = (given.get(name) for name in ("endurance", "warranty", "dwpd"))
     if not (written or claimed or years):
         return None
-    if written and not years:
+    if written and "warranty" not in fields:
         entry = fields["endurance"]
         entry.source.remark(entry.error("DWPD follows only with the warranty, such as `warranty: 3 years`."))
     # What one drive write a day comes to over the warranty.
-    one_a_day = capacity * years * DAYS_A_YEAR if years else None
+    one_a_day = capacity * years * DAYS_A_YEAR if capacity and years else None
     total = written or (claimed * one_a_day if claimed and one_a_day else None)
     return {
-        "capacity_bytes": for_json(capacity),
+        "capacity_bytes": for_json(capacity) if capacity else None,
         "warranty_years": for_json(years) if years else None,
         "written_bytes": for_json(total) if total else None,
         "dwpd": for_json(written / one_a_day) if written and one_a_day else None,
@@ -127,7 +151,7 @@ def _endurance(fields: dict[str, Entry], drive_bytes: int) -> Endurance | None:
 
 
 def _hold_up(entry: Entry) -> HoldUp | None:
-    fields = entry.fields(("capacitors", *_HOLD_UP))
+    fields = entry.fields(("capacitors", *_HOLD_UP), entry.source.remark)
     if not fields:
         return None
     if missing := [name for name in ("capacitors", *_HOLD_UP) if name not in fields]:

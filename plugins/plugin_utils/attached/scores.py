@@ -1,11 +1,12 @@
 """scores.csv: the results of 3DMark Storage and SPECworkstation, typed by hand."""
 
+import re
 from fractions import Fraction
 
 from ...module_utils.text import printable
 from ..result.attached import TypedScore
 from ..vocabulary.suggest import suggestion
-from . import numbers
+from . import footnotes, numbers
 from .source import DELIMITERS, Source, cells, is_comment, key, quoted
 
 OVERALL = "overall"
@@ -30,7 +31,7 @@ _WORKLOADS = {
     # The method's source spells HandBrake this way.
     SPEC: {"": OVERALL, OVERALL: OVERALL, "handbreak": "handbrake", **{key(name): name for name in SPEC_WORKLOADS}},
 }
-_NO_SCORE = ("", "na")
+_NO_SCORE = re.compile(r"\W*(n\W*a\W*)?", re.IGNORECASE)
 
 
 def read(source: Source) -> list[TypedScore]:
@@ -40,7 +41,9 @@ def read(source: Source) -> list[TypedScore]:
     rows = [(at, row) for at, row in rows if row and not is_comment(row) and _names(row) != head]
     if len(rows) > _MOST_ROWS:
         raise source.error(f"it has {len(rows):,} rows, and at most {_MOST_ROWS} are read.")
-    marks = numbers.decimal_marks((cell, None) for _, row in rows for cell in row) or set("." * (delimiter == ","))
+    marks = numbers.decimal_marks((footnotes.without(cell), None) for _, row in rows for cell in row) or set(
+        "." * (delimiter == ",")
+    )
     found: dict[tuple[str, str, float], list[tuple[int, TypedScore]]] = {}
     for at, row in rows:
         try:
@@ -93,11 +96,17 @@ def _header(source: Source, lines: list[str]) -> tuple[int, str, list[str]]:
 def _by_column(row: list[str], head: list[str], delimiter: str) -> dict[str, str]:
     padded, at = [*row, *[""] * (len(head) + 1)], head.index("score")
     # Of "1,2" the 2 may have slid into a column of notes.
-    slid = delimiter == "," and head[at + 1 : at + 2] == [""] and padded[at].isdigit() and padded[at + 1].isdigit()
+    slid = (
+        delimiter == ","
+        and head[at + 1 : at + 2] == [""]
+        and all(footnotes.without(cell).isdigit() for cell in padded[at : at + 2])
+    )
     if len(row) > len(head) or slid:
         fix = " If a number has a comma in it, write 3100 or 1.2, or quote it." if delimiter == "," else ""
         raise ValueError(f"the cells don't line up with the header.{fix}")
     typed = dict(zip(head, padded))
+    # A cell that is nothing but a mark stays, to be refused.
+    typed |= {name: footnotes.without(typed[name]) or typed[name] for name in ("fill_pct", "score")}
     # A row of the blank file has its fill. Without one, a cell is missing or the row is something else.
     if not typed["score"] and _fill(typed["fill_pct"]) not in (0, 75):
         raise ValueError(f"{quoted(delimiter.join(row))} is not a tool, a workload, a fill and a score.")
@@ -111,7 +120,7 @@ def _fill(typed: str) -> Fraction | None:
 
 
 def _row(typed: dict[str, str], marks: set[str]) -> TypedScore | None:
-    if key(typed["score"]) in _NO_SCORE:
+    if _NO_SCORE.fullmatch(typed["score"]):
         return None
     if not typed["tool"]:
         raise ValueError(f"the tool is missing. Write {THREE_D_MARK} or {SPEC} in every row.")

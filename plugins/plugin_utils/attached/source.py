@@ -13,6 +13,7 @@ import chardet
 from ...module_utils.errors import UserError
 from ...module_utils.text import printable
 from ..vocabulary.amounts import show_bytes
+from . import footnotes
 
 LARGEST_TYPED_BYTES = 2**20
 DELIMITERS = ",;\t|"
@@ -24,6 +25,7 @@ _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be",
 _CONTAINERS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b", b"%PDF", b"\x89PNG", b"{\\rtf")
 # Byte order marks of joined files, zero-width signs, and the end-of-file mark of DOS.
 _INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u2060\x1a]")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 # What a spreadsheet saves for a failed formula: #N/A, #REF!, #DIV/0!, #NAME?, and the like in other languages.
 _FORMULA_ERROR = re.compile(r"#(?:N/?[AVDB]|\S+[!?])|#{3,}")
@@ -87,7 +89,14 @@ def _without_links(path: str, flags: int) -> int:
 
 def plain(text: str) -> str:
     """Without what can't be seen, and with ordinary forms of no-break spaces, wide digits and the like."""
-    return unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))
+    return unicodedata.normalize("NFC", _NOT_ASCII.sub(_ordinary, _INVISIBLE.sub("", text)))
+
+
+def _ordinary(match: re.Match[str]) -> str:
+    """Raised and circled signs stay as they are, or a footnote would become a digit."""
+    sign = match[0]
+    stays = unicodedata.category(sign) == "No" or unicodedata.decomposition(sign).startswith("<super>")
+    return sign if stays else unicodedata.normalize("NFKC", sign)
 
 
 def quoted(typed: str) -> str:
@@ -95,8 +104,8 @@ def quoted(typed: str) -> str:
 
 
 def key(text: str) -> str:
-    """A name without its case, spaces and punctuation."""
-    return re.sub(r"[\W_]", "", text.casefold())
+    """A name without its case, spaces, punctuation and footnotes."""
+    return re.sub(r"[\W_]", "", footnotes.without(text).casefold())
 
 
 def cells(line: str, delimiter: str) -> list[str]:

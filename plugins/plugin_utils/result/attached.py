@@ -108,7 +108,7 @@ class Claim(TypedDict):
 
 
 class Endurance(TypedDict):
-    capacity_bytes: float
+    capacity_bytes: float | None
     warranty_years: float | None
     written_bytes: float | None
     dwpd: float | None
