@@ -103,6 +103,7 @@ def test_yaml_does_not_turn_a_thousands_point_into_a_decimal_one(tmp_path):
         ("2024: new", 1, "not a key"),
         ("seq_read: &a [*a]", 1, "expected lines"),
         ("seq_read: 3000 MB/s per lane", 1, "not understood"),
+        ("seq_read: 500 up to 550 MB/s", 1, "not understood"),
         ("rnd_read: 10⁶ IOPS", 1, "not understood"),
         ("rnd_read: 400¹000", 1, "not understood"),
         ("rnd_read: 400 (100)", 1, "not understood"),

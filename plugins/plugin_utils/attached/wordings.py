@@ -10,8 +10,8 @@ _ABOUT = (
     "|about|ca|avg|average|sustained"
 )
 _OF_A_WARRANTY = (
-    "(?:or (?:the )?TBW,? )?\\(?whichever (?:comes|occurs) first|or TBW|limited|ltd|warranty|(?:de |di )?garan(?:t[ií][ea]|zia)"
-    "|limit(?:ée|ada|ata)|(?:beschränkte|eingeschränkte)|herstellergarantie"
+    "(?:or (?:the )?TBW,? )?\\(?whichever (?:comes|occurs) first|or TBW|limited|ltd|warranty"
+    "|(?:de |di )?garan(?:t[ií][ea]|zia)|limit(?:ée|ada|ata)|beschränkte|eingeschränkte|herstellergarantie"
 )
 # These scripts put no space between words.
 _UNSPACED = "최대|最大|最高|제한|보증|保証|限定|有限|质保|保固"
@@ -22,5 +22,8 @@ _COUNT = re.compile(rf"^({'|'.join(_COUNTS)})(?=[ -]years?$)", re.I | re.A)
 
 def bare(typed: str) -> str:
     """The number and its unit: "Up to 7,000 MB/s (typ.)" is "7,000 MB/s", and "Five-year limited" is "5-year"."""
+    # A word between two numbers stays, or "500 up to 550" would join into 500 550.
+    if re.search(r"[0-9] ?[^\W\d]{2}\D*[0-9]", typed):
+        return typed
     text = " ".join(re.sub(r"\((?![ 0-9])|\( +\)|\)", " ", _PASSED_OVER.sub(" ", typed)).split()).rstrip(" ,;.")
     return _COUNT.sub(lambda word: str(_COUNTS.index(word[0].lower()) + 1), text)
