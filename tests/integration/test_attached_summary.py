@@ -118,6 +118,28 @@ def test_a_claim_is_never_set_beside_another_workload(run):
     ]
 
 
+def test_zeros_never_meet_a_claim_and_never_come_before_random_data(run):
+    def claimed(texts):
+        attached = summary_of(run, {"datasheet.yml": "seq_read: {speed: 6000 MB/s}", **texts})["attached"]
+        rows = [(claim["measured_by"], claim) for claim in attached["datasheet"]["claims"][1:]]
+        return attached, [(by["tool"], by["zeros"], claim["measured"], claim["met"]) for by, claim in rows]
+
+    zeros = {"a.txt": files.with_zeros(files.crystaldiskmark())}
+    assert claimed(zeros)[1] == [("CrystalDiskMark", True, 7000e6, None)]
+    slower = files.crystaldiskmark((5000, 4000, 3000, 70), used_pct=75)
+    attached, rows = claimed({**zeros, "b.txt": files.kdiskmark(), "c.txt": slower})
+    assert rows == [("CrystalDiskMark", False, 5000e6, False), ("KDiskMark", None, 2000 * 2**20, False)]
+    assert [about["file"] for about in attached["crystaldiskmark_files"]] == ["c.txt", "b.txt", "a.txt"]
+
+
+def test_power_yml_answers_for_a_trace_with_no_units(run):
+    trace = files.power(run, 0.5, watts=lambda line: 2 if line["kind"] == "rest" else 8)
+    trace["power.csv"] = trace["power.csv"].replace("Time uS,Tot power uW", "#time,power")
+    assert "`time_unit: ms` and `power_unit: mW`" in messages(summary_of(run, trace))[0]
+    summary = summary_of(run, {**trace, "power.yml": trace["power.yml"] + "time_unit: us\npower_unit: uW\n"})
+    assert (summary["attached"]["power"]["rest"]["mean_w"], messages(summary)) == (pytest.approx(2, rel=0.01), [])
+
+
 def test_every_file_is_read_or_said_not_to_be(run, tmp_path):
     bad = {"photo.jpg": "x", "notes.txt": "Fan on", "power.yml": "start: 1767225600", "scores.csv.txt": SCORES}
     attach(run, {"Scores.CSV": SCORES, **bad, os.fsdecode(b"\xff\x1b[2J"): "x"})

@@ -131,6 +131,30 @@ def crystaldiskmark(reads=(7000, 6500, 4000, 80), writes=(5000, 4900, 3500, 250)
     return "\n".join([*head, "[Read]", *lines(reads), "", "[Write]", *lines(writes), "", *foot])
 
 
+def kdiskmark(version="3.1.4", threads=1):
+    """2,000 and 1,000 IOPS of 1 MiB, and 10,000 and 25,000 of 4 KiB."""
+    return f"""      KDiskMark ({version}): https://github.com/JonMagon/KDiskMark
+{RULE}
+* MB/s = 1,000,000 bytes/s
+
+[Read]
+Sequential   1 MiB (Q=  8, T= 1):  2048.000 MB/s [   2000.0 IOPS] <  4000.00 us>
+    Random   4 KiB (Q=  1, T={threads:2d}):    40.000 MB/s [  10000.0 IOPS] <   100.00 us>
+
+[Write]
+Sequential   1 MiB (Q=  8, T= 1):  1024.000 MB/s [   1000.0 IOPS] <  8000.00 us>
+    Random   4 KiB (Q=  1, T={threads:2d}):   100.000 MB/s [  25000.0 IOPS] <    40.00 us>
+
+Profile: Default
+   Test: 1 GiB (x5) [Measure: 5 sec / Interval: 5 sec]
+ Target: /mnt/ssd 12% (110.00/916.00 GiB)
+"""
+
+
+def with_zeros(text):
+    return text.replace("[Admin]", "[Admin] <0Fill>")
+
+
 def pm983_run(parent, name="PM983", seed=1):
     """A short run whose four corners are those of the PM983 review, at the depths that its datasheet names."""
     method = parent / "corners.yml"

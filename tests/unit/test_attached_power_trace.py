@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from ansible_collections.ssdlab.bench.plugins.module_utils.errors import UserError
-from ansible_collections.ssdlab.bench.plugins.plugin_utils.attached import power_rows, power_start, power_trace
+from ansible_collections.ssdlab.bench.plugins.plugin_utils.attached import power_rows, power_settings, power_trace
 from support.attached_files import SAVED_AS, source
 
 START = 1_767_225_600.0
@@ -176,7 +176,7 @@ def test_the_benchmark_runs_on_a_short_trace():
     ],
 )
 def test_a_start_in_any_zone(tmp_path, typed):
-    assert power_start.read(source(tmp_path, "power.yml", f"Start: {typed}\n")) == START + 0.25
+    assert power_settings.read(source(tmp_path, "power.yml", f"Start: {typed}\n")).start == START + 0.25
 
 
 @pytest.mark.parametrize(
@@ -191,4 +191,4 @@ def test_a_start_in_any_zone(tmp_path, typed):
 )
 def test_a_start_that_could_be_another_is_refused(tmp_path, typed, words):
     with pytest.raises(UserError, match=f"power.yml, line 1: .*{words}"):
-        power_start.read(source(tmp_path, "power.yml", f"start: {typed}\n"))
+        power_settings.read(source(tmp_path, "power.yml", f"start: {typed}\n"))

@@ -1,6 +1,7 @@
 """Sets each claim of a datasheet beside the measurement of the same workload, and never beside a merely near one."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from ...module_utils.records.plan import Axes
@@ -13,6 +14,7 @@ from ..vocabulary.quantities import higher_is_better
 
 _RANDOM_BYTES = 4096
 _LEAST_SEQUENTIAL_BYTES = 128 * 1024
+_ZEROS = "Not judged: measured with zeros as data."
 
 
 class Candidate(NamedTuple):
@@ -20,6 +22,8 @@ class Candidate(NamedTuple):
     phase: str | None = None
     axes: Axes | None = None
     file: str | None = None
+    tool: str = "fio"
+    zeros: bool | None = False
     # Datasheets quote a depth of a sweep over the whole drive, so such a point comes first.
     preference: tuple[bool, float] = (False, 0)
 
@@ -31,13 +35,19 @@ class Candidate(NamedTuple):
 def judge(
     claims: list[Claim], result: Result, phases: dict[str, PhaseSummary], saved: list[DiskMarkResult]
 ) -> list[Claim]:
-    """An entry for each claim and each of fio and CrystalDiskMark that measured it. One, if neither did."""
-    tools = (list(_of_fio(result, phases)), list(_of_crystaldiskmark(saved)))
+    """An entry for each claim and each tool that measured it. One, if none did."""
+    tools: dict[str, list[Candidate]] = {}
+    for each in (*_of_fio(result, phases), *_of_saved_texts(saved)):
+        tools.setdefault(each.tool, []).append(each)
     judged = []
     for claim in claims:
-        alike = [[each for each in candidates if _is_alike(claim, each.figures)] for candidates in tools]
-        chosen = [found for candidates in alike if (found := _choose(claim, candidates))]
-        judged += [_beside(claim, each) for each in chosen] or [_alone(claim, [*alike[0], *alike[1]])]
+        alike = [[each for each in candidates if _is_alike(claim, each.figures)] for candidates in tools.values()]
+        chosen = [
+            found
+            for candidates in alike
+            if (found := _choose(claim, [each for each in candidates if not each.zeros]) or _choose(claim, candidates))
+        ]
+        judged += [_beside(claim, each) for each in chosen] or [_alone(claim, list(chain(*alike)))]
     return judged
 
 
@@ -53,14 +63,15 @@ def _of_fio(result: Result, phases: dict[str, PhaseSummary]) -> Iterator[Candida
                 yield Candidate(point, name, axes, preference=preference)
 
 
-def _of_crystaldiskmark(results: list[DiskMarkResult]) -> Iterator[Candidate]:
+def _of_saved_texts(results: list[DiskMarkResult]) -> Iterator[Candidate]:
     for row in results:
         if (speed := row["bw_bytes_s"]) and row["direction"] != "mix":
             block, reads = row["block_bytes"], 100 * (row["direction"] == "read")
             work = Point(
                 pattern=row["pattern"], block_bytes=block, qd=row["qd"], threads=row["threads"], read_pct=reads
             )
-            yield Candidate({**work, "bw_bytes_s": speed, "iops": speed / block}, file=row["file"])
+            figures: Point = {**work, "bw_bytes_s": speed, "iops": speed / block}
+            yield Candidate(figures, file=row["file"], tool=row["tool"], zeros=row["zeros"])
 
 
 def _is_alike(claim: Claim, figures: Point) -> bool:
@@ -93,7 +104,7 @@ def _choose(claim: Claim, alike: list[Candidate]) -> Candidate | None:
 def _beside(claim: Claim, chosen: Candidate) -> Claim:
     metric, figures = claim["metric"], chosen.figures
     measured = value(figures, metric)
-    return {
+    judged: Claim = {
         **claim,
         "measured": measured,
         "measured_pct": 100 * measured / claim["claimed"],
@@ -106,8 +117,11 @@ def _beside(claim: Claim, chosen: Candidate) -> Claim:
             "qd": figures["qd"],
             "threads": figures["threads"],
             "few_samples": metric.removeprefix("lat_us.") in (figures.get("few_samples") or ()),
+            "tool": chosen.tool,
+            "zeros": chosen.zeros,
         },
     }
+    return {**judged, "measured_pct": None, "met": None, "reason": _ZEROS} if chosen.zeros else judged
 
 
 def _alone(claim: Claim, alike: list[Candidate]) -> Claim:

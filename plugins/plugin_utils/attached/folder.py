@@ -10,7 +10,8 @@ from ...module_utils.errors import UserError
 from ..result.attached import Attached, Datasheet, Power
 from ..result.folder import Result
 from ..result.summary import PhaseSummary, RunWarning
-from . import claims, crystaldiskmark, datasheet, power, power_start, scores
+from . import claims, crystaldiskmark, datasheet, power, power_settings, scores
+from .diskmark_programs import CRYSTALDISKMARK
 from .source import Source
 
 MOST_FILES = 100
@@ -28,8 +29,7 @@ Value = TypeVar("Value")
 
 def summarise(result: Result, phases: dict[str, PhaseSummary]) -> Attached:
     files = _sources(result.path / "attached")
-    # The method runs CrystalDiskMark on an empty drive, so the emptiest one stands for the run.
-    saved = sorted(_read("crystaldiskmark", files, crystaldiskmark.read), key=lambda each: each.about["used_pct"] or 0)
+    saved = sorted(_read("crystaldiskmark", files, crystaldiskmark.read), key=_precedence)
     results = [row for each in saved for row in each.results]
     typed = next(_read("scores", files, scores.read), [])
 
@@ -65,15 +65,20 @@ def warnings(attached: Attached) -> list[RunWarning]:
     return [{"kind": "attachment", "phase": None, "message": problem} for problem in problems(attached)]
 
 
+def _precedence(saved: crystaldiskmark.Saved) -> tuple[bool, bool, float]:
+    """The method runs CrystalDiskMark with random data on an empty drive. The nearest to that stands for the run."""
+    return bool(saved.about["zeros"]), saved.about["tool"] != CRYSTALDISKMARK, saved.about["used_pct"] or 0
+
+
 def _power(files: list[Source], result: Result, phases: dict[str, PhaseSummary]) -> Power | None:
-    start = next(_read("power_start", files, power_start.read), None)
+    settings = next(_read("power_start", files, power_settings.read), None)
     for source in _of("power_start", files) if not _of("power", files) else ():
         source.warn("there is no power.csv for it to give the start of.")
 
     def read(source: Source) -> Power:
-        if start is None and _of("power_start", files):
-            raise source.error("it is left out until power.yml says when it starts.")
-        return power.figures(source, start, result, phases)
+        if settings is None and _of("power_start", files):
+            raise source.error("it is left out until power.yml is mended.")
+        return power.figures(source, settings or power_settings.NONE, result, phases)
 
     return next(_read("power", files, read), None)
 
@@ -104,7 +109,7 @@ def _source(path: Path, earlier: list[Source]) -> Source:
     elif not stat.S_ISREG(mode):
         source.warn("it is a link or a special file, and is not followed. Put a copy there.")
     elif not kind:
-        source.warn(f"it is not read. The known names are *.txt for CrystalDiskMark, {', '.join(_NAMES)}.")
+        source.warn(f"it is not read. The known names are *.txt for CrystalDiskMark or KDiskMark, {', '.join(_NAMES)}.")
     elif kind == "crystaldiskmark" and len(alike) == MOST_SAVED_TEXTS:
         source.warn(f"it is not read: a run takes {MOST_SAVED_TEXTS} text files at most.")
     elif kind != "crystaldiskmark" and alike:

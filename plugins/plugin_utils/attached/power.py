@@ -16,6 +16,7 @@ from ..result.summary import PhaseSummary, Point
 from ..vocabulary.metrics import value
 from ..vocabulary.quantities import ON_EVERY_POINT
 from . import power_trace
+from .power_settings import Settings
 from .source import Source
 
 LEAST_COVERED = 0.99
@@ -24,14 +25,14 @@ FEWEST_SAMPLES = 5
 _SLICES = 1200
 
 
-def figures(source: Source, start: float | None, result: Result, phases: dict[str, PhaseSummary]) -> Power:
+def figures(source: Source, settings: Settings, result: Result, phases: dict[str, PhaseSummary]) -> Power:
     lines = [line for line in result.steps.values() if line["status"] == "ok"]
     if not lines:
         raise source.error("the run has no finished step to give the power of.")
     first, last = min(line["start"] for line in lines), max(line["end"] for line in lines)
     edges = np.linspace(first, last, _SLICES + 1)
     stretches = np.array([*(_measured(result, line) for line in lines), *zip(edges, edges[1:])], dtype=float)
-    trace = power_trace.read(source, start, stretches)
+    trace = power_trace.read(source, settings.start, stretches, settings)
     means = _Means(trace, stretches, [line["id"] for line in lines])
     points = [_point(result, name, point, means) for name, phase in phases.items() for point in phase["points"]]
     rests = [line["id"] for line in lines if kind_of(line).idle]

@@ -1,10 +1,11 @@
-"""What the header of power.csv says: which column is the time, and which give the watts."""
+"""What the title of a column of power.csv says: its quantity, its rail and its unit."""
 
 import re
 from typing import NamedTuple
 
 from ...module_utils.text import printable
 from ..vocabulary.unit_table import PREFIXES, folded, size_of, spellings, split
+from . import footnotes
 
 _QUANTITIES = {"s": "time", "W": "power", "V": "voltage", "A": "current"}
 _SPELLINGS = {
@@ -12,94 +13,86 @@ _SPELLINGS = {
     **{folded(prefix) + word: f"{prefix}s" for prefix in PREFIXES for word in ("sec", "secs")},
     **{"seconds": "s", "milliseconds": "ms", "microseconds": "µs"},
 }
-_UNITS = {word: (_QUANTITIES[unit[-1]], float(size_of(unit))) for word, unit in _SPELLINGS.items()}
+# By each folded spelling, the quantity and the size.
+UNITS = {word: (_QUANTITIES[unit[-1]], float(size_of(unit))) for word, unit in _SPELLINGS.items()}
 _KINDS = {"time": "time", "timestamp": "time", "power": "power", "voltage": "voltage", "current": "current"}
-_FILLER = {*_KINDS, "v", "i", "p", "in", "rail", "avg", "average", "mean"}
-_NOT_A_MEAN = {"min", "max", "minimum", "maximum", "peak", "limit"}
-_TOTALS = ("tot", "total", "sum", "")
+_TOTALS = {"tot", "total", "sum", "overall", "combined"}
+_FILLER = {*_KINDS, *_TOTALS, "v", "i", "p", "pwr", "in", "rail", "avg", "average", "mean", "drive", "ssd", "dut"}
+_NOT_A_MEAN = re.compile(r"(min|max|peak|limit).*|.*(min|max|peak)|pk|std|stdev|stddev|deviation|median|ripple")
+# 12V, +12 V, 12.0V, 3,3V, 3V3, P3V3 and 3p3V. A title with a minus or with two of these names no one rail.
+_RAIL = re.compile(r"(?<![^\W_])p?([0-9]{1,2})(?:v([0-9]{1,2})|(?:[.,_p]([0-9]{1,2}))? ?v)(?:dc)?(?=aux|sb|[\W_]|$)")
+_CHANNEL = re.compile(r"(?<![^\W_])ch(?:annel)?[ _]?[0-9]{1,2}(?![^\W_])")
+_STANDBY = {"aux", "sb", "stby", "standby"}
 # No drive reaches these watts, volts and amperes.
 HIGHEST = {"power": 999, "voltage": 99, "current": 99, "time": 1e10}
+
+
+class Rail(NamedTuple):
+    volts: float
+    standby: bool
 
 
 class Column(NamedTuple):
     place: int
     title: str
     kind: str  # time, power, voltage or current
-    rail: str
     size: float | None  # Of its unit, in seconds, watts, volts or amperes.
-
-
-class Columns(NamedTuple):
-    time: Column
-    terms: list[tuple[Column, ...]]  # The watts are the sum of each term's product.
-    idle: list[Column]  # Voltages with no current, which may be rails that the sum lacks.
-
-    @property
-    def used(self) -> list[Column]:
-        return [self.time, *(column for term in self.terms for column in term)]
-
-    @property
-    def formula(self) -> str:
-        return " + ".join(" × ".join(column.title for column in term) for term in self.terms)
+    rail: Rail | None = None
+    rest: str = ""  # The words that are not understood.
+    is_total: bool = False
+    is_mean: bool = True
 
 
 def known(head: list[str]) -> list[Column]:
     """The columns that name a quantity, as in "Time uS", "12V current uA" or "Power (W)"."""
-    found = []
-    for place, title in enumerate(head):
-        words = re.findall(r"[a-z0-9.+]+", folded(title))
-        # "m W" is mW, but the U of "U (V)" is the sign for voltage.
-        if len(words) > 2 and words[-2] in map(folded, PREFIXES) and words[-2:] != ["u", "v"]:
-            words[-2:] = ["".join(words[-2:])]
-        named = next((_KINDS[word] for word in words if word in _KINDS), None)
-        kind, size = _UNITS.get(words[-1] if words else "", (named, None))
-        if kind and named in (None, kind) and not (kind != "time" and _NOT_A_MEAN.intersection(words)):
-            rail = "".join(word for word in words[: -1 if size else None] if word not in _FILLER)
-            found.append(Column(place, printable(title, 40), kind, rail, size))
-    return found
+    return [column for place, title in enumerate(head) if (column := _column(place, title))]
+
+
+def under(above: list[str], row: list[str]) -> list[str]:
+    """A row of bare units, joined to the titles above it. Any other row stays as it is. Raises ValueError."""
+    units = {column.place: column for column in known(row)}
+    if len(units) < 2 or len(above) < len(row) or any(len(_words(row[at])) > 1 or not units[at].size for at in units):
+        return row
+    own = {column.place: column for column in known(above) if column.size}
+    for place in own.keys() & units:
+        if (own[place].kind, own[place].size) != (units[place].kind, units[place].size):
+            raise ValueError(f"“{own[place].title}” has another unit below it, “{units[place].title}”. Keep one.")
+    return [f"{title} {row[at]}" if at in units and at not in own else title for at, title in enumerate(above)]
+
+
+def _column(place: int, title: str) -> Column | None:
+    # Â is what a µ brings along when UTF-8 has been opened as Windows-1252 and saved again.
+    text = folded(footnotes.without(title)).replace("âu", "u")
+    words = _words(text)
+    # "m W" is mW, but the U of "U (V)" is the sign for voltage.
+    spaced = len(words) > 2 and words[-2] in map(folded, PREFIXES) and words[-2:] != ["u", "v"]
+    unit = words[-1 - spaced :]
+    named = next((_KINDS[word] for word in words if word in _KINDS), None)
+    kind, size = UNITS.get("".join(unit), (named, None))
+    if named and kind != named and re.search("[0-9] v$", text):
+        kind, size = named, None
+    if not kind or named not in (None, kind):
+        return None
+    for word in reversed(unit if size else ()):
+        text = text.rpartition(word)[0]
+    rails = _RAIL.findall(text)
+    if is_rail := len(rails) == 1 and not text.startswith("-"):
+        text = _CHANNEL.sub(" ", _RAIL.sub(" ", text))
+    words = _words(text)
+    rail = Rail(float(f"{rails[0][0]}.{''.join(rails[0][1:])}"), bool(_STANDBY & {*words})) if is_rail else None
+    rest = "".join(word for word in words if word not in _FILLER and not (rail and word in _STANDBY))
+    is_mean = kind == "time" or not any(map(_NOT_A_MEAN.fullmatch, words))
+    return Column(place, printable(title, 40), kind, size, rail, rest, bool(_TOTALS & {*words}) and not rail, is_mean)
+
+
+def _words(text: str) -> list[str]:
+    """A sign that can't be read stays in its word, or a garbled µs would pass for s."""
+    return re.findall(r"[^\s!-/:->@\[-`{-~·–—]+", text)
 
 
 def without_unit(cell: str, kind: str) -> tuple[str, float | None]:
     """A cell such as "650 mW" as its number and its unit's size. Any other cell stays as it is."""
+    cell = footnotes.without(cell) or cell
     number, unit = split(cell)
-    named, size = _UNITS.get(folded(unit), (None, None))
+    named, size = UNITS.get(folded(unit), (None, None))
     return (number, size) if named == kind else (cell, None)
-
-
-def choose(columns: list[Column]) -> Columns:
-    """The total if there is one. Otherwise each rail's power, or its voltage × current. Raises ValueError."""
-    times = [column for column in columns if column.kind == "time"]
-    time = next((column for column in times if column.size), times[0])
-    powers = [column for column in columns if column.kind == "power" and column.rail in _TOTALS]
-    if len(powers) > 1:
-        raise ValueError(f"both “{powers[0].title}” and “{powers[1].title}” are a total. Keep one.")
-    terms = _rails(powers or [each for each in columns if each.kind != "time"])
-    summed = {term[0].rail for term in terms}
-    idle = [each for each in columns if each.kind == "voltage" and each.rail not in summed and not powers]
-    chosen = Columns(time, terms, idle)
-    for column in chosen.used:
-        if not column.size:
-            example = {"time": "Time us", "power": "Tot power uW", "voltage": "12V voltage mV"}
-            raise ValueError(
-                f"“{column.title}” ends in no unit that is known. "
-                f"Name it like {example.get(column.kind, '12V current uA')}."
-            )
-    return chosen
-
-
-def _rails(columns: list[Column]) -> list[tuple[Column, ...]]:
-    rails: dict[str, dict[str, Column]] = {}
-    for column in columns:
-        if rails.setdefault(column.rail, {}).setdefault(column.kind, column) != column:
-            raise ValueError(f"the {column.kind} “{column.title}” is there twice. Name each rail, or keep one.")
-    terms: list[tuple[Column, ...]] = []
-    for name, rail in rails.items():
-        if "power" in rail:
-            terms.append((rail["power"],))
-        elif len(rail) == 2:
-            terms.append((rail["voltage"], rail["current"]))
-        elif "current" in rail and not (name and name in _TOTALS):
-            raise ValueError(f"“{rail['current'].title}” has no voltage of the same rail. Export that, or the power.")
-    if not terms:
-        raise ValueError("no column gives a power or a current. Export the total power, or voltage and current.")
-    return terms

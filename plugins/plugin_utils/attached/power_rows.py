@@ -8,8 +8,9 @@ from typing import NamedTuple, TextIO
 
 import numpy as np
 
-from . import numbers, power_columns
+from . import numbers, power_columns, power_formula
 from .power_columns import HIGHEST, Column
+from .power_settings import Settings
 from .source import DELIMITERS, Source, cells, is_comment, plain, trimmed
 
 LARGEST_BYTES = 12 * 2**30
@@ -31,8 +32,8 @@ class Block(NamedTuple):
 
 
 class Rows:
-    def __init__(self, source: Source, file: TextIO) -> None:
-        self._source, self._file = source, file
+    def __init__(self, source: Source, file: TextIO, settings: Settings) -> None:
+        self._source, self._file, self._names = source, file, settings.columns
         self._first_bad: tuple[int, str] | None = None
         self._bad_rows = 0
         # That of the first row with a time, even if it has no power.
@@ -41,12 +42,11 @@ class Rows:
         self._header_at, self._delimiter, head = self._header()
         self._width = len(head)
         try:
-            self.columns = power_columns.choose(power_columns.known(head))
+            self.columns = power_formula.choose(head, settings)
         except ValueError as problem:
             raise source.error(problem, self._header_at) from None
-        for column in self.columns.idle:
-            lack = f"“{column.title}” has no current beside it, so the power of that rail is not counted."
-            source.warn(lack, self._header_at)
+        for doubt in self.columns.doubts:
+            source.warn(doubt, self._header_at)
         self._used = self.columns.used
         self._marks = self._decimal_marks()
 
@@ -73,23 +73,44 @@ class Rows:
 
     def _header(self) -> tuple[int, str, list[str]]:
         """The last line above the numbers that names a time and something electrical. A title may do so too."""
-        found, time_at = None, 0
+        found, time_at, above = None, 0, ""
         for at, line in enumerate(map(plain, self._top[:_HEADER_WITHIN_LINES]), 1):
-            if found and _is_time("".join(cells(line, found[1])[time_at : time_at + 1])):
+            if found and _is_number("".join(cells(line, found[1])[time_at : time_at + 1]), "time"):
                 return found
+            if numbered := self._with_no_header(line):
+                return at - 1, *numbered
             for delimiter in DELIMITERS:
-                columns = power_columns.known(head := cells(line, delimiter))
-                times = sorted((each for each in columns if each.kind == "time"), key=lambda each: not each.size)
-                if 0 < len(times) < len(columns) and not (found and found[0] == at and len(found[2]) >= len(head)):
-                    found, time_at = (at, delimiter, head), times[0].place
+                try:
+                    head = power_columns.under(cells(above, delimiter), cells(line, delimiter))
+                except ValueError as problem:
+                    raise self._source.error(problem, at) from None
+                place = power_formula.could_be_header(head, self._names)
+                if place is not None and not (found and found[0] == at and len(found[2]) >= len(head)):
+                    found, time_at = (at, delimiter, head), place
+            above = line if line.strip() else above
         if found:
             raise self._source.error(
                 "no row under this header has a number as its time. Export elapsed time, with no date.",
                 found[0],
             )
         raise self._source.error(
-            "no header names a time and a power with their units. Write one like Time us,Tot power uW."
+            "no header names a time and a power. Which columns are they? Say so in power.yml, by title or number, "
+            "like `time: 1`, `time_unit: ms`, `power: 2` and `power_unit: mW`."
         )
+
+    def _with_no_header(self, line: str) -> tuple[str, list[str]] | None:
+        """The delimiter and made-up titles, if power.yml numbers the columns and this line has numbers there."""
+        if "time" not in self._names or len(self._names) < 2:
+            return None
+        # Beside another delimiter, a comma is part of a number.
+        delimiter = next((each for each in reversed(DELIMITERS) if each in line), ",")
+        row = cells(line, delimiter)
+        for kind, names in self._names.items():
+            for name in names:
+                places = power_formula.places(row, name) if name.isdigit() else []
+                if not (places and _is_number(row[places[0]], kind)):
+                    return None
+        return delimiter, [f"column {place}" for place in range(1, len(row) + 1)]
 
     def _decimal_marks(self) -> set[str]:
         rows = [cells(plain(line), self._delimiter) for line in self._top[self._header_at :]]
@@ -168,8 +189,8 @@ class Rows:
         self._bad_rows += count
 
 
-def _is_time(cell: str) -> bool:
-    return bool(numbers.readings(power_columns.without_unit(cell, "time")[0]))
+def _is_number(cell: str, kind: str) -> bool:
+    return bool(numbers.readings(power_columns.without_unit(cell, kind)[0]))
 
 
 def _number(cell: str, column: Column) -> tuple[str, numbers.Range, float]:

@@ -1,26 +1,16 @@
-"""power.yml: when the power trace starts. It is a file of its own, since a trace is too large to edit."""
+"""The time at which a power trace starts, as it is typed in power.yml."""
 
 import re
 from datetime import datetime, timedelta, timezone
 
-from . import typed_yaml
-from .source import Source, quoted
+from .source import quoted
 
-_KEYS = ("start",)
 EXAMPLE = "2026-01-31 21:30:05 +09:00"
 _TIME = re.compile(
     r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)[T ]+(\d\d?):(\d\d):(\d\d(?:[.,]\d{1,9})?) *"
     r"(?P<utc>Z|UTC|GMT)? *(?:(?P<sign>[-+−])(?P<hours>0?\d|1[0-4])(?::?(?P<minutes>[0-5]\d))?)?",
     re.IGNORECASE,
 )
-
-
-def read(source: Source) -> float:
-    root = typed_yaml.read(source, _KEYS)
-    fields = root.fields(_KEYS, source.remark)
-    if "start" not in fields:
-        raise root.error(f"it gives no start. Write a line such as `start: {EXAMPLE}`.")
-    return fields["start"].read(unix_time)
 
 
 def unix_time(typed: str) -> float:

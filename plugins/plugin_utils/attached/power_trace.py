@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .power_rows import LARGEST_BYTES, Block, Rows
+from .power_settings import NONE, Settings
 from .power_start import EXAMPLE
 from .source import Source
 
@@ -30,11 +31,11 @@ class Trace:
     joules: np.ndarray
 
 
-def read(source: Source, start: float | None, stretches: np.ndarray) -> Trace:
+def read(source: Source, start: float | None, stretches: np.ndarray, settings: Settings = NONE) -> Trace:
     """`start` is the time of the first row. `stretches` has a row of start and end for each."""
     trace, last, offset = None, None, 0.0
     with source.open(LARGEST_BYTES) as file:
-        rows = Rows(source, file)
+        rows = Rows(source, file, settings)
         for block in rows:
             if last:
                 block = Block(*map(np.concatenate, zip(last, block)))
@@ -46,7 +47,7 @@ def read(source: Source, start: float | None, stretches: np.ndarray) -> Trace:
             if trace is None and steps.any():
                 offset = _offset(source, start, rows.first_seconds or 0)
                 first, usual = float(block.seconds[0]) + offset, float(np.median(steps[steps > 0]))
-                trace = Trace(rows.columns.formula, first, first, usual, 1, *np.zeros((5, len(stretches))))
+                trace = Trace(str(rows.columns), first, first, usual, 1, *np.zeros((5, len(stretches))))
             if trace:
                 _add(trace, block.seconds, block.watts, stretches - offset)
                 trace.end = float(block.seconds[-1]) + offset

@@ -13,10 +13,14 @@ class DiskMarkResult(TypedDict):
     threads: int
     direction: str
     bw_bytes_s: int | None
+    tool: str
+    zeros: bool | None
 
 
 class DiskMarkFile(TypedDict):
     file: str
+    tool: str
+    zeros: bool | None  # Whether its test data was all zeros. None if the text does not say.
     version: str | None
     profile: str | None
     test: str | None
@@ -88,6 +92,8 @@ class MeasuredBy(TypedDict):
     qd: int | None
     threads: int | None
     few_samples: bool
+    tool: str
+    zeros: bool | None
 
 
 class Claim(TypedDict):

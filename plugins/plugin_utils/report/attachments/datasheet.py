@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
+from ...attached.diskmark_programs import CRYSTALDISKMARK
 from ...charts import palette, selection
 from ...charts.model import Bar, BarGroup, Mark
 from ...figures.run_view import Run
@@ -29,7 +30,7 @@ def of_run(run: Run) -> Iterator[Section]:
     charts = []
     for name, better in (("speed", True), ("latency", False)):
         claims = [claim for claim in sheet["claims"] if higher_is_better(claim["metric"]) is better]
-        if any(claim["measured"] for claim in claims):
+        if any(claim["measured_pct"] for claim in claims):
             what, subtitle = Quantity("Measured ÷ claimed", "percent"), f"{'Higher' if better else 'Lower'} is better"
             chart = bars(
                 run, f"datasheet-{name}", f"Against the datasheet: {name}", what, subtitle, [*map(_group, claims)]
@@ -99,10 +100,11 @@ def _origin(run: Run, claim: Claim) -> str:
     point = by["point"] or {}
     axes = [axis for axis in point if axis not in ("qd", "threads", "block_bytes", "pattern")]
     parts = (
-        run.title(by["phase"]) if by["phase"] else f"CrystalDiskMark ({by['file']})",
+        run.title(by["phase"]) if by["phase"] else f"{by['tool']} ({by['file']})",
         selection.describe(point, axes, run.units),
         f"{show(by['block_bytes'], 'size')}, {_depth(by)}",
         "fewer than 10 I/Os beyond it" * by["few_samples"],
+        "not judged: zeros as data" * bool(by["zeros"]),
     )
     return ", ".join(filter(None, parts))
 
@@ -125,7 +127,8 @@ def _ink(met: bool | None) -> str:
 
 def _group(claim: Claim) -> BarGroup:
     figure = "" if higher_is_better(claim["metric"]) else f": {quantity(claim['metric']).name.lower().split()[0]}"
-    tool = " (CDM)" if claim["measured_by"] and claim["measured_by"]["file"] else ""
+    by = claim["measured_by"]
+    tool = f" ({by['tool'].replace(CRYSTALDISKMARK, 'CDM')})" if by and by["file"] else ""
     measured = _in_its_unit(claim, "measured").partition(" ")[0]
     remark = claim["reason"] or f"{measured} vs {_in_its_unit(claim, 'claimed')}"
     return BarGroup(f"{_workload(claim)}{figure}{tool}", [Bar(claim["measured_pct"], _ink(claim["met"]), remark)])
