@@ -3,16 +3,17 @@
 import os
 import re
 import shutil
-import subprocess
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, count
 from pathlib import Path
 
 from ...module_utils.errors import UserError
 from ...module_utils.text import prose
 from ..vocabulary.templates import TEMPLATES, environment
-from . import layout_bars, layout_lines, text
-from .canvas import WIDTH, Canvas, Stroke, add_footing, add_heading
+from ..vocabulary.theme import LIGHT, Theme
+from . import fonts, frame, layout_bars, layout_lines, logo_copy, palette, process, text
+from .canvas import Canvas, Stroke, Trace
 from .model import Chart, Pen
 from .scales import TICK_SIZE
 
@@ -21,11 +22,20 @@ PNG_SCALE = 2
 _CHARTS_PER_PROCESS = 8  # Fewer are not worth another start.
 _INSTALL = "Install it on this machine: `apt install gnuplot-nox`, `dnf install gnuplot` or `brew install gnuplot`."
 
+
+def _number(value: float) -> str:
+    return "NaN" if value != value else f"{value:.7g}"
+
+
+def _rows(trace: Trace) -> str:
+    # One format for the whole block: a call for each number took longer than the layout.
+    line = " ".join(["%.7g"] * len(trace.rows[0])) + "\n"
+    return "".join([line % row for row in trace.rows]).replace("nan", "NaN")
+
+
 _SCRIPTS = environment(TEMPLATES / "gnuplot")
-_SCRIPTS.globals.update(width=WIDTH, png_scale=PNG_SCALE, tick_size=TICK_SIZE)
-_SCRIPTS.filters.update(
-    quote=text.quote, number=lambda value: "NaN" if value != value else f"{value:.7g}", pixels="{:.1f}".format
-)
+_SCRIPTS.globals.update(png_scale=PNG_SCALE, tick_size=TICK_SIZE, logo_name=logo_copy.NAME, palette=palette)
+_SCRIPTS.filters.update(quote=text.quote, number=_number, rows=_rows, pixels="{:.1f}".format)
 
 
 def require() -> str:
@@ -33,7 +43,7 @@ def require() -> str:
     program = shutil.which("gnuplot")
     if not program:
         raise UserError(f"gnuplot draws the charts, and it is not on PATH. {_INSTALL}")
-    answer = _run(program, ["-e", "set print '-'; print GPVAL_VERSION; print GPVAL_TERMINALS"], None).stdout
+    answer = process.run(program, ["-e", "set print '-'; print GPVAL_VERSION; print GPVAL_TERMINALS"], None).stdout
     version = re.match(r"(\d+)\.(\d+)", answer)
     if not version or (int(version[1]), int(version[2])) < OLDEST:
         found = f"is version {version[0]}" if version else "does not run"
@@ -44,27 +54,32 @@ def require() -> str:
     return program
 
 
-def draw(charts: Sequence[Chart], folder: Path, units: str) -> None:
+def draw(charts: Sequence[Chart], folder: Path, units: str, theme: Theme = LIGHT) -> None:
     """Write NAME.gp, .dat, .svg and .png for each chart. `folder` is new, so it holds nobody else's scripts."""
     program = require()
+    face = fonts.measured(program, theme.font)
     folder.mkdir()
-    taken: set[str] = set()
+    taken = {logo_copy.NAME}
+    if theme.logo and theme.logo.pixels:
+        width, height = logo_copy.size(theme.logo.pixels, theme.chart_width)
+        copy = logo_copy.png(program, theme.logo, theme.logo.pixels, width * PNG_SCALE, height * PNG_SCALE)
+        (folder / f"{logo_copy.NAME}.png").write_bytes(copy)
     for chart in charts:
         chart.name = _file_name(chart.name, taken)
-        for suffix, content in render(chart, units).items():
+        for suffix, content in render(chart, units, theme, face).items():
             (folder / f"{chart.name}.{suffix}").write_text(content, encoding="utf-8")
     scripts = [f"{chart.name}.gp" for chart in charts]
     processes = min(os.cpu_count() or 1, 8, -(-len(scripts) // _CHARTS_PER_PROCESS))
     with ThreadPoolExecutor(max(processes, 1)) as pool:
-        for done in pool.map(lambda first: _run(program, scripts[first::processes], folder), range(processes)):
+        for done in pool.map(lambda first: process.run(program, scripts[first::processes], folder), range(processes)):
             if done.returncode:
                 raise UserError(f"gnuplot could not draw a chart: {prose(done.stderr.strip()[-400:])}")
 
 
-def render(chart: Chart, units: str) -> dict[str, str]:
+def render(chart: Chart, units: str, theme: Theme = LIGHT, face: text.Face = text.PLAIN) -> dict[str, str]:
     """The script and the data of a chart, by file suffix."""
-    canvas = Canvas()
-    add_heading(canvas, chart)
+    canvas = Canvas(theme, face)
+    frame.add_heading(canvas, chart)
     if chart.y is None:
         plot = layout_bars.add_plot(canvas, chart, units)
     else:
@@ -75,26 +90,24 @@ def render(chart: Chart, units: str) -> dict[str, str]:
                 canvas.strokes.append(Stroke(plot.x_at(mark.value), area.top, plot.x_at(mark.value), area.bottom, pen))
             elif mark.axis == "y" and plot.y.holds(mark.value):
                 canvas.strokes.append(Stroke(area.left, plot.y_at(mark.value), area.right, plot.y_at(mark.value), pen))
-    add_footing(canvas, chart, plot)
-    values = {"chart": chart, "canvas": canvas, "plot": plot}
+    frame.add_footing(canvas, chart, plot)
+
+    def rgb(colour: str, opacity: float = 1) -> str:
+        clearness = f"{int(255 - 255 * opacity):02x}" if opacity < 1 else ""
+        return f'"#{clearness}{palette.resolved(colour, theme)[1:]}"'
+
+    def font(size: float, bold: bool = False, plain: bool = False) -> str:
+        return text.font((text.PLAIN if plain else face).name, size, bold)
+
+    def at(x: float, y: float) -> str:
+        return f"screen X({x:.1f}),Y({y:.1f})"
+
+    values = {"chart": chart, "canvas": canvas, "plot": plot, "rgb": rgb, "font": font, "at": at}
     return {suffix: _SCRIPTS.get_template(f"chart.{suffix}.j2").render(values) for suffix in ("gp", "dat")}
 
 
 def _file_name(wanted: str, taken: set[str]) -> str:
     stem = re.sub(r"[^a-z0-9_-]+", "_", wanted.lower()).strip("-")[:120] or "chart"
-    name = next(name for name in (stem, *(f"{stem}-{n}" for n in range(2, len(taken) + 3))) if name not in taken)
+    name = next(name for name in chain([stem], (f"{stem}-{n}" for n in count(2))) if name not in taken)
     taken.add(name)
     return name
-
-
-def _run(program: str, arguments: list[str], folder: Path | None) -> subprocess.CompletedProcess[str]:
-    # -d skips the user's start-up files, so that every machine draws the same chart.
-    return subprocess.run(
-        [program, "-d", *arguments],
-        cwd=folder,
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        encoding="utf-8",
-        errors="replace",
-        check=False,
-    )

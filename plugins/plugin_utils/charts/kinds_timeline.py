@@ -85,7 +85,7 @@ def _series(chart: Chart, track: Track, name: str, clouded: bool) -> Series:
     if steps := track.stages:
         series.x, series.y = steps.x, steps.y
     line = "has the mean of each stage" if steps else "is their running mean"
-    chart.notes.append(f"Dots are 100 ms samples, darker where more of them lie. The line {line}.")
+    chart.notes.append(f"Dots are 100 ms samples, stronger where more of them lie. The line {line}.")
     return series
 
 

@@ -4,67 +4,85 @@ import math
 from dataclasses import replace
 
 from ..vocabulary.units import MISSING, Unit, show
-from . import text
-from .canvas import LEADING, MARGIN, WIDTH, Box, Canvas, Plot, Stroke, Trace, Words
-from .model import Bar, Chart, Pen
-from .palette import INK, MUTED
+from . import frame
+from .canvas import LEADING, MARGIN, Box, Canvas, Plot, Stroke, Trace, Words
+from .model import Bar, BarGroup, Chart, Pen
+from .palette import CHOSEN, INK, MUTED
 from .scales import Scale, fit
 
 SIZE = 13
-WIDEST_SIDE_LABEL = 230
+LINE = SIZE * LEADING
+THINNEST = 14
+# The most of a chart's width that the names beside the bars may take, and the values after them.
+_NAMES_SHARE = 0.38
+_VALUES_SHARE = 0.36
 
 
 def add_plot(canvas: Canvas, chart: Chart, units: str) -> Plot:
     bars = [bar for group in chart.groups for bar in group.bars]
     values = [value for bar in bars if bar.value is not None for value in (bar.value, *(bar.spread or ()))]
     x = fit(replace(chart.x, covers=[*chart.x.covers, *(mark.value for mark in chart.marks)]), values, units)
-    # A name stands beside its bars, or above them if it is long.
-    widths = [math.inf if "\n" in each.label else text.width(each.label[:99], SIZE, each.bold) for each in chart.groups]
-    side = max((width for width in widths if width <= WIDEST_SIDE_LABEL), default=0)
-    left = MARGIN + (side + 10 if side else 4)
-    captions = [text.width(_caption(bar, chart, units), SIZE, True) for bar in bars if bar.value is not None]
-    right = WIDTH - MARGIN - min(max(captions, default=0), 260) - 8
+    # All names stand beside their bars, or all above them if one is long.
+    side = max((_name_width(canvas, group) for group in chart.groups), default=0)
+    above = side > canvas.width * _NAMES_SHARE
+    names = [
+        canvas.wrap(each.label, SIZE, canvas.room, each.bold) if above and each.label else [] for each in chart.groups
+    ]
+    left = MARGIN + (0 if above else side + 10 if side else 4)
+    captions = [canvas.measure(_caption(bar, chart, units), SIZE, True) for bar in bars if bar.value is not None]
+    right = canvas.width - MARGIN - min(max(captions, default=0), canvas.width * _VALUES_SHARE) - 8
     top = canvas.height + 4
     across = Plot(Box(left, top, right, top), x, x)
-    thickness = 26 if len(bars) <= 4 else 20 if len(bars) <= 12 else 16
+    thickness: float = 26 if len(bars) <= 4 else 20 if len(bars) <= 12 else 16
+    if bars and (room := frame.room_for_plot(canvas, chart, top)) is not None:
+        between = 4 + sum(6 + len(lines) * LINE for lines in names)
+        thickness = min(thickness, max((room - between) / len(bars) - 2, THINNEST))
 
     y, drawn = top + 4, []
-    for group, width in zip(chart.groups, widths):
-        start = y
-        if width <= WIDEST_SIDE_LABEL:
-            middle = y + len(group.bars) * (thickness + 2) / 2 - 1
-            canvas.words.append(Words(group.label, left - 10, middle, SIZE, align="right", bold=group.bold))
-        else:
-            y += 3
-            whole = text.width(group.label[:400], SIZE, group.bold) <= WIDTH - MARGIN - left
-            indent = left if whole else MARGIN
-            for line in text.wrap(group.label, SIZE, WIDTH - MARGIN - indent, group.bold):
-                canvas.words.append(Words(line, indent, y + SIZE * LEADING / 2, SIZE, bold=group.bold))
-                y += SIZE * LEADING
+    for group, lines in zip(chart.groups, names):
+        start, first_word = y, len(canvas.words)
+        for line in lines:
+            canvas.words.append(Words(line, left, y + LINE / 2 - 1, SIZE, bold=group.bold))
+            y += LINE
         for bar in group.bars:
-            middle = y + thickness / 2
-            if bar.value is None:
-                reason = text.wrap(bar.remark or MISSING, 12, WIDTH - MARGIN - left - 20)
-                canvas.words.append(Words(reason[0] + "…" * (len(reason) > 1), left, middle, 12, MUTED))
-            else:
-                drawn.append((bar.value, bar.colour, middle))
-                caption = _caption(bar, chart, units)
-                at = _after(bar, text.width(caption, SIZE, group.bold), chart, across)
-                canvas.words.append(Words(caption, at, middle, SIZE, bold=group.bold))
-                canvas.strokes += _whisker(bar, across, middle)
+            if bar.value is not None:
+                drawn.append((bar.value, bar.colour, y + thickness / 2))
                 # A pass line crosses each bar, and skips the words between them.
+                upper, lower = (y, y + thickness + 2) if above else (y - 2, y + thickness + 4)
                 for mark in chart.marks:
-                    at, pen = across.x_at(mark.value), Pen(mark.colour, width=1.5, dashed=True)
-                    canvas.strokes.append(Stroke(at, y - 2, at, y + thickness + 4, pen))
-            y += thickness + 2
+                    at = across.x_at(mark.value)
+                    canvas.strokes.append(Stroke(at, upper, at, lower, Pen(mark.colour, width=1.5, dashed=True)))
+                canvas.strokes += _whisker(bar, across, y + thickness / 2)
+            more_lines = _add_caption(canvas, bar, group.bold, chart, units, across, y + thickness / 2) - 1
+            y += thickness + 2 + more_lines * LINE
+        if not above:
+            name = Words(group.label, left - 10, (start + y) / 2 - 1, SIZE, align="right", bold=group.bold)
+            canvas.words.insert(first_word, name)
         if group.bold:
-            canvas.boxes.append(Box(MARGIN - 8, start - 3, WIDTH - MARGIN + 8, y + 1, "#fdf0ee"))
+            canvas.boxes.append(Box(MARGIN - 8, start - 3, canvas.width - MARGIN + 8, y + 1, CHOSEN))
         y += 6
 
     for value, colour, middle in drawn:
         canvas.traces.append(Trace("", "bars", [(value / x.unit.size, y - middle, thickness / 2)], Pen(colour)))
-    x.drop_crowded_ticks(right - left)
+    x.drop_crowded_ticks(right - left, canvas.face)
     return Plot(Box(left, top, right, y), x, Scale("", Unit(1, ""), False, 0, y - top, []))
+
+
+def _name_width(canvas: Canvas, group: BarGroup) -> float:
+    return math.inf if "\n" in group.label else canvas.measure(group.label[:400], SIZE, group.bold)
+
+
+def _add_caption(canvas: Canvas, bar: Bar, bold: bool, chart: Chart, units: str, plot: Plot, y: float) -> int:
+    """A bar's value, or why it has none. Returns how many lines that took."""
+    if bar.value is None:
+        reason = canvas.wrap(bar.remark or MISSING, 12, canvas.width - MARGIN - plot.area.left - 20)
+        canvas.words.append(Words(reason[0] + "…" * (len(reason) > 1), plot.area.left, y, 12, MUTED))
+        return 1
+    caption = _caption(bar, chart, units)
+    at = _after(bar, canvas.measure(caption, SIZE, bold), chart, plot)
+    lines = canvas.wrap(caption, SIZE, canvas.width - MARGIN / 2 - at, bold)
+    canvas.words += [Words(line, at, y + number * LINE, SIZE, bold=bold) for number, line in enumerate(lines)]
+    return len(lines)
 
 
 def _after(bar: Bar, width: float, chart: Chart, plot: Plot) -> float:

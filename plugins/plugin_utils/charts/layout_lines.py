@@ -5,17 +5,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from . import layout_cloud, text
-from .canvas import MARGIN, WIDTH, Box, Canvas, Plot, Stroke, Trace, Words
+from . import frame, layout_cloud
+from .canvas import MARGIN, Box, Canvas, Plot, Stroke, Trace, Words
 from .model import Axis, Chart, Pen, Series
-from .palette import CONTEXT, INK, MUTED, blend
+from .palette import AXIS, BAND, CONTEXT, INK, MUTED, blend
 from .scales import TICK_SIZE, fit
 
 PLOT_HEIGHT = 280
+LOWEST_PLOT = 110  # A chart grows past the theme's height rather than have a lower plot.
 DOT_TEXT_SIZE = 11.5
 BAND_ROWS = 3
 RUG_ROW = 8
-_LEADER = Pen("#8a929c", width=0.8)
+_LEADER = Pen(AXIS, width=0.8)
 _LEADER_FROM = 16  # Words further than this from their dot get a line to it.
 _CELL = 3  # Pixels to a side of the cells in which ink is tracked.
 _DIRECTIONS = ((0, -1), (1, 0), (-1, 0), (-1, -1), (1, 1), (0, 1), (1, -1), (-1, 1))
@@ -38,10 +39,13 @@ def add_plot(canvas: Canvas, chart: Chart, y_axis: Axis, units: str) -> Plot:
     canvas.height += 2
     canvas.paragraph(y.title, 13)
     upper = canvas.height + (14 + BAND_ROWS * 13 if chart.bands else 15 + RUG_ROW * len(chart.rugs[1:]))
-    left = MARGIN + max(text.width(label, TICK_SIZE) for _, label in y.ticks) + 10
-    right = WIDTH - MARGIN - max(text.width(x.ticks[-1][1], TICK_SIZE) / 2 - 8, 6)
-    plot = Plot(Box(left, upper, right, upper + PLOT_HEIGHT), x, y)
-    x.drop_crowded_ticks(right - left)
+    room = frame.room_for_plot(canvas, chart, upper)
+    height = PLOT_HEIGHT if room is None else max(room, LOWEST_PLOT)
+    y.drop_stacked_ticks(height)
+    left = MARGIN + max(canvas.measure(label, TICK_SIZE) for _, label in y.ticks) + 10
+    right = canvas.width - MARGIN - max(canvas.measure(x.ticks[-1][1], TICK_SIZE) / 2 - 8, 6)
+    plot = Plot(Box(left, upper, right, upper + height), x, y)
+    x.drop_crowded_ticks(right - left, canvas.face)
 
     _add_bands(canvas, chart, plot)
     _add_rugs(canvas, chart, plot)
@@ -95,11 +99,12 @@ def _add_rugs(canvas: Canvas, chart: Chart, plot: Plot) -> None:
 def _add_bands(canvas: Canvas, chart: Chart, plot: Plot) -> None:
     """Names stand above the plot, each in the lowest row that has room for it. The widest bands choose first."""
     spans = [(plot.x_at(band.start), plot.x_at(band.end), band.label) for band in chart.bands]
-    canvas.boxes += [Box(left, plot.area.top, right, plot.area.bottom, "#f0f3f6") for left, right, _ in spans[::2]]
+    canvas.boxes += [Box(left, plot.area.top, right, plot.area.bottom, BAND) for left, right, _ in spans[::2]]
     rows: list[list[tuple[float, float]]] = [[] for _ in range(BAND_ROWS)]
+    rows[0].append((0, plot.area.left - 8))  # The top tick's label reaches up into this row.
     for left, right, label in sorted(spans, key=lambda span: span[0] - span[1]):
-        middle, half = (left + right) / 2, text.width(label, 10.5) / 2 + 4
-        for level, taken in enumerate(rows if right - left > 12 and half < middle < WIDTH - half else ()):
+        middle, half = (left + right) / 2, canvas.measure(label, 10.5) / 2 + 4
+        for level, taken in enumerate(rows if right - left > 12 and half < middle < canvas.width - half else ()):
             if all(middle + half < start or end < middle - half for start, end in taken):
                 taken.append((middle - half, middle + half))
                 canvas.words.append(Words(label, middle, plot.area.top - 11 - 13 * level, 10.5, MUTED, "center"))
@@ -137,6 +142,7 @@ def _add_dot_texts(canvas: Canvas, chart: Chart, plot: Plot) -> None:
         return
     ink: Cells = set()
     labels: Cells = set()
+    field = plot.area._replace(right=canvas.width - 6)
     placed = [(series, _dots(series, plot)) for series in chart.series]
     for series, dots in placed:
         for index, (x, y) in dots.items():
@@ -159,7 +165,7 @@ def _add_dot_texts(canvas: Canvas, chart: Chart, plot: Plot) -> None:
         for _, index in sorted(((at in series.ringed, at) for at in series.texts.keys() & dots.keys()), reverse=True):
             x, y = dots[index]
             others = [dot for _, its_dots in placed for dot in its_dots.values() if dot != (x, y)]
-            box = _free_box(x, y, text.width(series.texts[index], DOT_TEXT_SIZE), plot.area, ink, labels, others)
+            box = _free_box(x, y, canvas.measure(series.texts[index], DOT_TEXT_SIZE), field, ink, labels, others)
             if box is None:
                 continue
             ink |= _cells(box)
@@ -186,7 +192,7 @@ def _free_box(
             reach = gap * (0.75 if across and down else 1)
             middle_x, middle_y = x + across * (half_width + reach), y + down * (half_height + reach)
             box = Box(middle_x - half_width, middle_y - half_height, middle_x + half_width, middle_y + half_height)
-            inside = area.left < box.left and box.right < WIDTH - 6 and area.top - 8 < box.top
+            inside = area.left < box.left and box.right < area.right and area.top - 8 < box.top
             if not (inside and box.bottom < area.bottom and ink.isdisjoint(_cells(box))):
                 continue
             if not labels.isdisjoint(_line_cells((x, y), _nearest(box, x, y))):

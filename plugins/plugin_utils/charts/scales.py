@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import count, pairwise, starmap
+from itertools import chain, count, pairwise, starmap
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from . import text
 from .model import Axis
 
 TICK_SIZE = 13
+_TICK_ROW = 17  # The least height of a tick with its label.
 Tick = tuple[float, str]
 Ticks = list[Tick]
 
@@ -29,7 +30,9 @@ class Scale:
 
     def share(self, value: float) -> float:
         """How far along the axis a value lies, from 0 to 1."""
-        return float(self.shares(np.array(value, dtype=float)))
+        if self.log:
+            return math.log(value / self.low) / math.log(self.high / self.low) if value > 0 else -math.inf
+        return (value - self.low) / (self.high - self.low)
 
     def shares(self, values: np.ndarray) -> np.ndarray:
         if self.log:
@@ -43,11 +46,11 @@ class Scale:
     def holds(self, value: float) -> bool:
         return is_number(value) and self.low <= value <= self.high
 
-    def drop_crowded_ticks(self, length: float) -> None:
+    def drop_crowded_ticks(self, length: float, face: text.Face = text.PLAIN) -> None:
         """For a horizontal axis of this length."""
 
         def apart(left: Tick, right: Tick) -> bool:
-            needed = (text.width(left[1], TICK_SIZE) + text.width(right[1], TICK_SIZE)) / 2 + 8
+            needed = text.width(left[1] + right[1], TICK_SIZE, face=face) / 2 + 8
             return (self.share(right[0]) - self.share(left[0])) * length >= needed
 
         steps = [right[0] - left[0] for left, right in pairwise(self.ticks)]
@@ -62,6 +65,17 @@ class Scale:
                 kept.append(tick)
         # The last tick stays, since it says where the data ends.
         self.ticks = [tick for tick in kept if apart(tick, self.ticks[-1])] + self.ticks[-1:]
+
+    def drop_stacked_ticks(self, length: float) -> None:
+        """For an upright axis of this length."""
+
+        def apart(lower: Tick, upper: Tick) -> bool:
+            return (self.share(upper[0]) - self.share(lower[0])) * length >= _TICK_ROW
+
+        # A log scale reads best by whole decades, so its steps of 2 and 5 go first.
+        decades = [tick for tick in self.ticks if self.log and math.isclose(math.log10(tick[0]) % 1, 0, abs_tol=1e-9)]
+        choices = chain([self.ticks], [decades] * (len(decades) > 1), (self.ticks[::stride] for stride in count(2)))
+        self.ticks = next(ticks for ticks in choices if all(starmap(apart, pairwise(ticks))))
 
 
 def fit(axis: Axis, data: Sequence[float], units: str) -> Scale:
