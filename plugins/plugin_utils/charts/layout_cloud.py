@@ -1,4 +1,4 @@
-"""Draws a cloud as upright strokes, a few pixels wide, that are darker where more of a column's samples lie."""
+"""Draws a cloud as upright strokes, a few pixels wide, that are stronger where more of a column's samples lie."""
 
 import numpy as np
 

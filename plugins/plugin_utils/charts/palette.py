@@ -144,7 +144,7 @@ def _series(index: int, theme: Theme) -> str:
     turn, place = divmod(index, len(hues))
     lap, shade = divmod(turn, len(palette.shades))
     # Once the shades are used up, each hue drifts towards the next, by steps that never repeat.
-    hue = mix(hues[place], hues[(place + 1) % len(hues)], 0.3 * (lap * 0.618 % 1))
+    hue = mix(hues[place], hues[(place + 1) % len(hues)], 0.21 * (lap * 0.618 % 1))
     return legible(mix(hue, *palette.shades[shade]), theme.background, palette.contrast)
 
 
