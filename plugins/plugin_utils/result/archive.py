@@ -5,14 +5,13 @@ import os
 import shutil
 import sys
 import tarfile
-import tempfile
 import zlib
 from pathlib import Path, PurePosixPath
 
 from ...module_utils.errors import UserError
 from ...module_utils.records.files import free_bytes
 from ..vocabulary.amounts import show_bytes
-from . import limits
+from . import limits, scratch
 from .folder import files
 from .limits import MAX_FILES
 
@@ -27,8 +26,9 @@ def pack(folder: Path) -> Path:
     folder = folder.resolve()
     archive = folder.with_name(f"{folder.name}.tar.gz")
     try:
-        with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".packing-") as scratch:
-            draft = Path(scratch) / "draft"
+        # The lock keeps another rebuild from replacing files while they are read.
+        with scratch.folder(folder.parent, scratch.PACKING) as drafts, scratch.locked(folder, shared=True):
+            draft = drafts / "draft"
             # What shrinks so well that it would be taken for a bomb is left as it is.
             if _write(folder, draft, level=6) > limits.most_unpacked(draft.stat().st_size):
                 _write(folder, draft, level=0)
@@ -121,13 +121,13 @@ def _extract(tar: tarfile.TarFile, members: list[tarfile.TarInfo], into: Path) -
     if os.path.lexists(folder):
         raise UserError(f"{folder} is there already; name that folder instead, or move it away")
     into.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=into, prefix=".unpacking-") as scratch:
+    with scratch.folder(into, scratch.UNPACKING) as draft:
         for member in members:
-            target = Path(scratch) / member.name
+            target = draft / member.name
             target.parent.mkdir(parents=True, exist_ok=True)
             content = tar.extractfile(member)
             assert content is not None
             with target.open("xb") as file:
                 shutil.copyfileobj(content, file)
-        (Path(scratch) / folder.name).rename(folder)
+        (draft / folder.name).rename(folder)
     return folder

@@ -20,7 +20,7 @@ from ...module_utils.records.plan import Plan
 from ...module_utils.records.step_kinds import kind_of
 from ...module_utils.text import printable
 from ..vocabulary.schema import Schema, Spec
-from . import limits, shapes, stored_method
+from . import limits, scratch, shapes, stored_method
 from .limits import MAX_FILES, MAX_RECORD_BYTES
 
 SATA_TAGS = 32
@@ -72,7 +72,7 @@ def open_result(path: Path | str) -> Result:
 
 
 def files(folder: Path) -> dict[str, int]:
-    """The size of each plain file, by relative path, in order. Links are never followed."""
+    """The size of each plain file, by relative path, in order, without our scratch folders. No link is followed."""
     sizes = {}
     for number, (name, status) in enumerate(_entries(folder, "")):
         if number >= MAX_FILES:
@@ -89,7 +89,13 @@ def files(folder: Path) -> dict[str, int]:
 
 def _entries(folder: Path, prefix: str) -> Iterator[tuple[str, os.stat_result]]:
     for child in folder.iterdir():
-        status = child.lstat()
+        try:
+            status = child.lstat()
+        except FileNotFoundError:
+            # A rebuild beside this one has just removed its scratch folder.
+            continue
+        if stat.S_ISDIR(status.st_mode) and child.name.startswith(scratch.PREFIXES):
+            continue
         # An attachment that can't be read is a warning in the report, and must cost neither that nor the archive.
         needs = os.R_OK | (os.X_OK if stat.S_ISDIR(status.st_mode) else 0)
         if (prefix + child.name).partition("/")[0] == "attached" and not os.access(child, needs, effective_ids=True):
@@ -102,7 +108,8 @@ def _entries(folder: Path, prefix: str) -> Iterator[tuple[str, os.stat_result]]:
 def _open(folder: Path) -> Result:
     if not os.path.lexists(folder / "manifest.json"):
         raise UserError(f"{folder} is not a result: there is no manifest.json in it. Name the folder of one run.")
-    sizes = files(folder)
+    with scratch.locked(folder, shared=True):
+        sizes = files(folder)
     _refuse_holes(folder, {name: size for name, size in sizes.items() if not name.startswith("attached/")})
 
     def record(name: str) -> Path:
