@@ -75,4 +75,4 @@ def test_the_ramps_writes_count_and_the_ramp_shows_that_the_counts_are_prompt(ru
 def test_a_drive_that_hangs_on_the_log_does_not_hang_the_runner(run):
     result = run(PURGE, FILL, timed("read", 1), firmware={"hangs_from": 5}, run_hang_timeout="8s")
     assert result.summary["status"] == "failed"
-    assert "gave no answer for 8 s (step 0003-read)" in result.summary["reason"]
+    assert "gave no answer for 8 s (in read)" in result.summary["reason"]

@@ -41,7 +41,7 @@ def test_a_drive_that_hangs_in_a_job_fails_the_run_though_fio_cannot_be_killed(l
     result = run.summarised()
     assert ssd.in_flight()
     assert result.summary["status"] == "failed"
-    assert "completed no I/O for 8 s (step 0003-long)" in result.summary["reason"]
+    assert "completed no I/O for 8 s (in long)" in result.summary["reason"]
     assert statuses(result) == ["complete", "complete", "failed", "not_run"]
     assert result.points("fill")[0]["bw_bytes_s"] > 0
     ssd.set(hangs=False)
@@ -136,7 +136,7 @@ def test_an_fio_that_stands_still_on_a_file_is_a_hang(lab):
 def test_an_fio_that_never_gets_ready_fails_the_run(lab):
     wrapped_fio(lab, "exec sleep 3000")
     run = DirectRun(lab, loop_device(lab), lab.method(PURGE, FILL), **SHORT)
-    assert "not ready for its first I/O after 8 s (step 0002-fill)" in run.wait().manifest["run"]["reason"]
+    assert "not ready for its first I/O after 8 s (in fill)" in run.wait().manifest["run"]["reason"]
 
 
 def test_threads_that_cannot_start_fail_the_run_without_waiting_for_the_timeout(lab):

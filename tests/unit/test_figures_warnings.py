@@ -76,7 +76,7 @@ def test_an_impossible_latency_is_left_out_and_said(folder):
     found = summary(folder)
     point = found["phases"]["test"]["points"][0]
     assert (point["iops"], point["lat_mean_us"], set(point["lat_us"].values())) == (50_000, None, {None})
-    assert "1 of 6 points (qd=1)" in warnings(found)["impossible_latency"]
+    assert "1 of 6 points (QD1)" in warnings(found)["impossible_latency"]
 
 
 @pytest.mark.parametrize(

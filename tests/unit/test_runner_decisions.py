@@ -166,9 +166,9 @@ def test_a_slow_step_takes_no_time_from_those_after_it(tmp_path, after_s, left_s
 @pytest.mark.parametrize(
     ("method", "name", "said"),
     [
-        ("cssd", "rw_ratio", "rw_ratio (6/8), step 1/68 qd1-read_pct0-run2, about"),
-        ("snia_iops", "iops", "-run2, round 2 of at most 25, about"),
-        ("essd", "bootbench", "step 5/5 readers, trial 2 at readers=8, about"),
+        ("cssd", "rw_ratio", "rw_ratio (6/8), step 1/68 (QD1, 0% reads, run 2), about"),
+        ("snia_iops", "iops", "512 B, round 2 of at most 25, about"),
+        ("essd", "bootbench", "step 5/5 (8 readers), trial 2, about"),
     ],
 )
 def test_progress_counts_steps_rounds_and_trials(tmp_path, method, name, said):

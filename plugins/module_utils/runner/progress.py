@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from contextlib import suppress
 
-from ..records import standing
+from ..records import standing, step_words
 from ..records.files import write_json
 from ..records.plan import Node, Plan
 from ..records.step_kinds import FIO
@@ -62,7 +62,7 @@ class Progress:
             "steps": len(self._nodes[place[0]]),
             "turn": step.turn,
             "kind": step.node["kind"],
-            "label": step.node.get("sections", [step.node["kind"]])[0],
+            "label": step_words.what(step.node, with_run=not step.turn),
             "replay": bool(step.line.get("replay")),
             "node_ends_at": self._node_started + planned_s,
             "unmeasured_until": time.monotonic() + unmeasured_s(step),

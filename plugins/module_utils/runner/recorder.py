@@ -8,7 +8,7 @@ from functools import partial
 
 from ..drive.claim import Claim
 from ..errors import UserError
-from ..records import journal
+from ..records import journal, step_words
 from . import judge
 from .scribe import Scribe
 from .step import Step
@@ -35,7 +35,7 @@ class Recorder:
             fault = self._fault(step)
             if fault:
                 self.scribe.undone(step, "failed", fault)
-                raise UserError(f"{fault} (step {step.line['id']})")
+                raise UserError(f"{fault} ({step_words.where(step.line)})")
             self.scribe.done(step, itertools.chain(self.pending, [running] if running else [], self._schedule.ahead()))
 
     def abandon(self, step: Step, status: str, message: str) -> None:

@@ -20,7 +20,7 @@ def trials(node: Node, new: Callable[[Node], Step]) -> Walk:
     trial = next(search)
     for number in itertools.count(1):
         step = new(_fio_node(node, judged, trial, number))
-        step.turn = f"trial {number} at {node['load']}={trial.load}"
+        step.turn = f"trial {number}"
         yield step
         yield from until_judged(step)
         verdict = _verdict(step, node, judged["section"], trial)

@@ -9,6 +9,7 @@ from pathlib import Path
 from ..drive.claim import Claim
 from ..kernel import block
 from ..kernel.sysfs import text
+from ..records import step_words
 from .fio_process import FioProcess
 from .step import Step
 from .watchdog import Wait
@@ -67,7 +68,7 @@ class Waits:
 
 
 def _named(step: Step) -> str:
-    return f"step {step.line['id']}"
+    return step_words.where(step.line)
 
 
 def _loops() -> list[dict[str, int] | None]:

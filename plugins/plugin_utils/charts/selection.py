@@ -9,7 +9,8 @@ from ..result.summary import Point
 from ..vocabulary.chart_kinds import CHART_KINDS
 from ..vocabulary.metrics import matches
 from ..vocabulary.schema import Spec, as_list
-from ..vocabulary.units import is_number, label, show
+from ..vocabulary.units import describe as describe
+from ..vocabulary.units import is_number, show
 from . import palette
 from .model import Pen
 
@@ -61,10 +62,6 @@ def selected(run: Run, source: Spec, of: str = "points") -> list[Point]:
 
 def varying(points: Sequence[Point], axes: Iterable[str]) -> list[str]:
     return [axis for axis in axes if len({str(point.get(axis)) for point in points}) > 1]
-
-
-def describe(point: Mapping[str, object], axes: Iterable[str], units: str) -> str:
-    return ", ".join(label(axis, point.get(axis), units) for axis in axes)
 
 
 def split(points: Sequence[_Keyed], axes: Sequence[str], units: str) -> dict[str, list[_Keyed]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ...module_utils.records import step_words
 from ...module_utils.records.journal import Line
 from ...module_utils.records.step_kinds import kind_of
 from .points import Phase
@@ -56,14 +57,19 @@ def foreign_io(phase: Phase) -> Iterator[str]:
         read, written = (sum(line["foreign"][key] for line in lines) for key in ("read_bytes", "write_bytes"))
         yield (
             f"Something else read at least {read:,.0f} B from the drive and wrote at least {written:,.0f} B to it, "
-            f"in {len(lines)} of this phase's steps, first in {lines[0]['id']}."
+            f"in {len(lines)} of this phase's steps{_first_of(lines)}."
         )
     if lines := _with_foreign(_replayed_for(phase), "write_bytes"):
         written = sum(line["foreign"]["write_bytes"] for line in lines)
         yield (
             f"Something else wrote at least {written:,.0f} B to the drive while a resume brought it back into its "
-            f"state for this phase, first in {lines[0]['id']}."
+            f"state for this phase, first {step_words.where(lines[0])}."
         )
+
+
+def _first_of(lines: list[Line]) -> str:
+    words = step_words.what(lines[0])
+    return f" ({'the first: ' * (len(lines) > 1)}{words})" if words else ""
 
 
 def _with_foreign(lines: list[Line], *keys: str) -> list[Line]:

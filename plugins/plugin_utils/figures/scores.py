@@ -12,7 +12,7 @@ from ...module_utils.records.journal import Found
 from ..result.findings import Recovery
 from ..result.summary import Point
 from ..vocabulary import metrics
-from ..vocabulary.quantities import POINT_KEYS, WEIGHABLE, higher_is_better
+from ..vocabulary.quantities import POINT_KEYS, WEIGHABLE, higher_is_better, quantity
 from ..vocabulary.schema import Spec
 from ..vocabulary.score_kinds import SCORE_KINDS, unit
 from ..vocabulary.units import show
@@ -98,7 +98,7 @@ def _known(row: Point, key: str) -> Any:
     value = metrics.value(row, key)
     if not isinstance(value, (int, float)):
         withheld = "It is withheld: a backlog of the offered load spoils it." if metrics.backlogged(row, key) else None
-        raise Missing(row.get("reason") or withheld or f"A point has no {key}.")
+        raise Missing(row.get("reason") or withheld or f"A point has no figure for “{quantity(key).name}”.")
     return value
 
 

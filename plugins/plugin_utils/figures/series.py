@@ -7,6 +7,7 @@ import numpy as np
 
 from ...module_utils.errors import UserError
 from ...module_utils.fio_output import Job
+from ...module_utils.records import step_words
 from ...module_utils.records.journal import Line
 from ...module_utils.records.workload import Workload
 from ..result import limits
@@ -43,7 +44,8 @@ def of_steps(result: Result, lines: list[Line]) -> Samples | None:
     expected = sum(job.runtime_s for job in jobs) * 1000 / result.plan["sample_ms"]
     if expected > most:
         raise UserError(
-            f"The point of step {lines[0]['id']} has over {most:,} samples, the most that are read for logs this small."
+            f"A point ({step_words.where(lines[0])}) has over {most:,} samples, "
+            "the most that are read for logs this small."
         )
     store, time_s, moved_bytes = SampleStore(int(_SPARE_ROOM * expected)), 0.0, 0
     for line, job in zip(lines, jobs):
@@ -69,7 +71,7 @@ def _append_step(store: SampleStore, result: Result, line: Line, job: Job) -> Sa
             store.cut(first)
             log_threads.append(store, threads, replace(timing, can_stall=True), skip_first, not job.impossible_latency)
     except UserError as error:
-        raise UserError(f"The logs of step {line['id']} can't be used: {error}") from None
+        raise UserError(f"The logs beside {line['output']} can't be used: {error}") from None
     found = store.since(first)
     _spread_pass_ends(found, line["workload"], job, window_ms)
     moved = _moved(found)

@@ -2,6 +2,7 @@
 
 from ...module_utils import fio_output
 from ...module_utils.errors import UserError
+from ...module_utils.records import step_words
 from ...module_utils.records.journal import Line
 from ..method.fio_options import PACING
 from ..result.folder import Result
@@ -22,7 +23,7 @@ def job(result: Result, line: Line) -> fio_output.Job:
     if found.error:
         raise UserError(f"{line['output']} is no measurement: {found.fault}.")
     if not found.ios or not found.runtime_s:
-        raise NothingMeasuredError(f"No I/O completed in the measured time of step {line['id']}.")
+        raise NothingMeasuredError(f"No I/O completed in the measured time{step_words.aside(line)}.")
     return found
 
 

@@ -4,11 +4,13 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
+from ...module_utils.records import step_words
 from ...module_utils.records.step_kinds import kind_of
 from ..result.folder import Result
 from ..result.summary import Point
 from ..vocabulary import metrics
 from ..vocabulary.schema import as_list
+from ..vocabulary.units import describe
 from . import curves, health, latency, settling, steps
 from .points import Measured, Phase
 
@@ -27,7 +29,7 @@ def _which(some: list[Measured], phase: Phase) -> str:
         return "in this phase"
     if len(some) == len(every):
         return "at every point"
-    names = [" ".join(f"{key}={value}" for key, value in point.axes.items()) for point in some[:_MOST_NAMED]]
+    names = [describe(point.axes, point.axes) for point in some[:_MOST_NAMED]]
     return f"at {len(some)} of {len(every)} points ({'; '.join(names)}{'; …' if some[_MOST_NAMED:] else ''})"
 
 
@@ -162,9 +164,9 @@ def io_error(phase: Phase) -> Iterator[str]:
     failed = [
         line for line in phase.lines if line["status"] == "ok" and "trial" in line and not line["trial"]["passed"]
     ]
-    if errors := [(line["id"], error) for line in failed for error in steps.io_errors(phase.result, line)]:
+    if errors := [(line, error) for line in failed for error in steps.io_errors(phase.result, line)]:
         yield (
-            f"Trial {errors[0][0]} ended in an error, not at a limit of the method: {errors[0][1]}. "
+            f"A trial{step_words.aside(errors[0][0])} ended in an error, not at a limit of the method: {errors[0][1]}. "
             "The search says nothing of the drive's speed. Check the drive and the kernel's log."
         )
 

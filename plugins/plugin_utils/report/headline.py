@@ -12,6 +12,16 @@ def among(scores: list[Score]) -> list[Score]:
     return [score for score in scores if score.spec.get("headline")] or scores[:4]
 
 
+def absences(run: Run, scores: list[Score]) -> list[str]:
+    """For each score, why it is missing. Why a phase is not complete is said once, and why the run ended not again."""
+    said: list[str] = []
+    for score in scores:
+        why, trouble = score.why_missing if score.value is None else "", run.trouble(score.phase)
+        cut_off = run.summary["status"] != "complete" and run.figures(score.phase)["status"] != "skipped"
+        said.append(why.partition(":")[0] if trouble and (cut_off or why in said) else why)
+    return said
+
+
 def warning_counts(run: Run) -> str:
     counts = Counter(warning["kind"] for warning in run.summary["warnings"])
     return ", ".join(f"{kind} × {count}" for kind, count in counts.items())
@@ -20,12 +30,14 @@ def warning_counts(run: Run) -> str:
 def lines(run: Run) -> list[str]:
     summary = run.summary
     reason = f": {summary['reason']}" if summary.get("reason") else ""
+    scores = among(run.scores())
     rows = [
         [
             score.title,
-            score.shown(run.units) + "".join(f" ({each})" for each in (score.verdict, run.doubts(score)) if each),
+            (absence or score.shown(run.units))
+            + "".join(f" ({each})" for each in (score.verdict, run.doubts(score)) if each),
         ]
-        for score in among(run.scores())
+        for score, absence in zip(scores, absences(run, scores))
     ]
     said = [*text_table([], rows), run.stamp or "Exact: no deviation from the method.", *run.damage[:10]]
     if read := [file["file"] for file in summary["attached"]["files"] if file["read"]]:

@@ -88,12 +88,13 @@ def _exactness(run: Run) -> Text:
 
 
 def _tiles(run: Run, scores: Iterable[Score]) -> Tiles:
-    return Tiles([_tile(run, score) for score in scores])
+    shown = list(scores)
+    return Tiles([_tile(run, score, absence) for score, absence in zip(shown, headline.absences(run, shown))])
 
 
-def _tile(run: Run, score: Score) -> Tile:
+def _tile(run: Run, score: Score, absence: str) -> Tile:
     about = score.verdict or SCORE_KINDS[score.spec["kind"]].qualifier
-    detail = score.why_missing if score.value is None else "; ".join(filter(None, (about, run.doubts(score))))
+    detail = absence or "; ".join(filter(None, (about, run.doubts(score))))
     return Tile(score.title, show(score.value, score.quantity.dimension, run.units), detail)
 
 

@@ -91,8 +91,9 @@ def progress(run: Standing, units: str) -> str:
     if not now:
         return f"{run['method']['name']} is running: starting"
     phase = f"{now['phase']}{' again' if now['replay'] else ''} ({now['phase_number']}/{now['phases']})"
-    step = f"step {now['step_number']}/{now['steps']} {now['label']}" if now["steps"] > 1 else now["label"]
-    parts = [f"{run['method']['name']} is running: {phase}", step, *filter(None, [now.get("turn")])]
+    count = f"step {now['step_number']}/{now['steps']}" if now["steps"] > 1 else ""
+    step = f"{count} ({now['label']})" if count and now["label"] else count or now["label"]
+    parts = [f"{run['method']['name']} is running: {phase}", *filter(None, [step, now.get("turn")])]
     live = now.get("bytes_s") if kind_of(now).tool == FIO else None
     if speed := live or now["last_bytes_s"]:
         parts.append(f"{'' if live else 'last '}{speed / (1e6 if units == 'MB' else 2**20):,.1f} {units}/s")

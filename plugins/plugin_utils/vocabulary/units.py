@@ -1,7 +1,7 @@
 """Numbers as people read them. `units` is report_units: MB or MiB."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, TypeGuard
 
 from .quantities import quantity
@@ -81,8 +81,15 @@ def show(value: Any, dimension: str, units: str = "MB") -> str:
 
 
 def label(key: str, value: Any, units: str = "MB") -> str:
-    """One value of an axis, as a legend names it: "QD4", "70% reads"."""
+    """One value of an axis, as a legend names it: "QD4", "70% reads". A missing value has no words."""
     about = quantity(key)
-    if key == "block_bytes" and value is None:
-        return "mixed sizes"
+    if value is None:
+        return "mixed sizes" if key == "block_bytes" else ""
     return about.label.format(show(value, about.dimension, units))
+
+
+def describe(point: Mapping[str, object], axes: Iterable[str], units: str = "MB") -> str:
+    """A point by those of these axes that it has: "QD4, 70% reads"."""
+    # Work with no pattern, such as a database's, has no block size rather than mixed ones.
+    own = [axis for axis in axes if axis in point and (point[axis] is not None or point.get("pattern", True))]
+    return ", ".join(filter(None, (label(axis, point[axis], units) for axis in own)))
