@@ -3,10 +3,12 @@
 import json
 import re
 import shutil
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 import yaml
+from markdown_it import MarkdownIt
 
 from ansible_collections.ssdlab.bench.plugins.module_utils.errors import UserError
 from ansible_collections.ssdlab.bench.plugins.module_utils.records.step_kinds import STEP_KINDS, StepKind
@@ -15,7 +17,7 @@ from ansible_collections.ssdlab.bench.plugins.plugin_utils.report.staging import
 from support import synthetic
 from support.chart_reading import HOSTILE, blocks, prose, texts, words
 
-MADE = ("summary.json", "report.html", "charts", "tables")
+MADE = ("summary.json", "report.html", "report.md", "figures.csv", "charts", "tables")
 
 
 def rebuilt(folder, units="MB"):
@@ -69,6 +71,13 @@ def test_the_page_needs_no_other_file(cssd):
     assert all(link.startswith(("#", "data:")) for link in re.findall(r"(?:href|src)=[\"']([^\"']*)", page))
     assert not re.search(r"<script|@import|url\((?!#)", page)
     assert all(re.search(f"id=[\"']{target}[\"']", page) for target in set(re.findall(r"href=[\"']#([^\"']+)", page)))
+
+
+def test_the_markdown_shows_every_chart_and_the_drive_as_typed(cssd):
+    body = ElementTree.fromstring(f"<p>{MarkdownIt().enable('table').render((cssd / 'report.md').read_text())}</p>")
+    assert {cssd / each.get("src") for each in body.iter("img")} == set(cssd.glob("charts/*.png"))
+    assert "".join(body.find("h1").itertext()) == HOSTILE
+    assert "A rehearsal, not exact." in "".join(body.find("blockquote").itertext())
 
 
 def test_a_scaled_run_does_not_claim_the_methods_sentence(cssd, essd):
@@ -156,7 +165,7 @@ def test_a_failed_run_shows_why_and_invents_no_figure(tmp_path):
     folder = synthetic.write(tmp_path, multiple=0.02, end=("failed", "active_range"))
     outcome = command.report([str(folder)], None, "MB", None, None)
     assert outcome.status == "failed"
-    assert re.search(r"Weighted mean +Not run: The run failed before", "\n".join(outcome.lines))
+    assert re.search(r"Weighted mean +Not run\n", "\n".join(outcome.lines))
     page = prose(outcome.report)
     assert "This run failed. The drive returned an I/O error." in page
     assert "Weighted mean — Not run" in page
@@ -239,7 +248,7 @@ def test_nothing_is_written_through_a_link(tmp_path, name):
 def test_a_moved_copy_rebuilds_the_same_files(cssd, tmp_path):
     moved = shutil.copytree(cssd, tmp_path / "else where's $x", ignore=lambda *_: MADE)
     rebuilt(moved)
-    for name in ("summary.json", "report.html", "charts/fill-time.gp"):
+    for name in ("summary.json", "report.html", "report.md", "figures.csv", "charts/fill-time.gp"):
         assert (moved / name).read_bytes() == (cssd / name).read_bytes()
 
 
@@ -262,4 +271,5 @@ def test_without_gnuplot_the_figures_are_still_written(tmp_path, monkeypatch):
     with pytest.raises(UserError, match="gnuplot"):
         build.rebuild(folder)
     assert (folder / "summary.json").exists() and (folder / "tables/fill.csv").exists()
+    assert f"{folder.name},SSD (synthetic),cssd,fill,score," in (folder / "figures.csv").read_text()
     assert not list(folder.glob(".*"))

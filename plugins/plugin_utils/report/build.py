@@ -9,7 +9,7 @@ from ..figures.summary import summarise
 from ..result import archive
 from ..result.folder import open_result
 from ..result.summary import Summary
-from . import publish, sections
+from . import figure_rows, markdown, publish, sections
 from .staging import staged
 
 
@@ -23,12 +23,15 @@ def load(path: Path | str, units: str = "MB") -> Run:
 
 
 def write(run: Run) -> None:
-    """summary.json, tables/, charts/ and report.html. The figures are kept even if gnuplot then fails."""
+    """The figures, and then the report with its charts. The figures are kept even if gnuplot fails."""
     with staged(run.result.path) as staging:
         publish.write_summary(run.summary, staging)
         tables.write(run.summary, staging)
+        figure_rows.write([(str(run.manifest["id"]), run.name, run.summary)], staging)
     with staged(run.result.path) as staging:
-        publish.write_page(sections.page(run), staging, run.units)
+        page = sections.page(run)
+        publish.write_page(page, staging, run.units)
+        markdown.write(page, staging)
 
 
 def rebuild(path: Path | str, units: str = "MB") -> Summary:
