@@ -2,24 +2,22 @@
 
 from pathlib import Path
 
-from ..attached import folder as attachments
 from ..figures import tables
 from ..figures.run_view import Run
-from ..figures.summary import summarise
 from ..library.loading import load
 from ..result import archive
-from ..result.folder import open_result
 from ..result.summary import Summary
-from . import publish, sections
+from . import figure_rows, publish, sections
 from .options import USUAL, Options
 from .staging import staged
 
 
 def write(run: Run, options: Options = USUAL) -> None:
-    """summary.json, tables/, charts/ and report.html. The figures are kept even if gnuplot then fails."""
+    """The figures, and then the report with its charts. The figures are kept even if gnuplot fails."""
     with staged(run.result.path) as staging:
         publish.write_summary(run.summary, staging)
         tables.write(run.summary, staging)
+        figure_rows.write([(run.id, run.name, run.summary)], staging)
     with staged(run.result.path) as staging:
         publish.write_page(sections.page(run, options.title), staging, run.units, options.theme)
 
