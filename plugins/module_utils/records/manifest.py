@@ -164,6 +164,9 @@ class _Manifest(TypedDict):
 
 class Manifest(_Manifest, total=False):
     flash_log: FlashLog
+    # Only in a copy without identifiers, with the names of the files that could not be cleaned.
+    redacted: bool
+    left_out: list[str]
 
 
 def identity(manifest: Manifest) -> list[object]:

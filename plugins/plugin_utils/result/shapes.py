@@ -111,6 +111,8 @@ MANIFEST = record(
         "link_after": _LINK,
         "collection_version": _TEXT,
         "flash_log": record({"absent": _ANY_TEXT, "last": or_null(_FLASH_COUNT)}),
+        "redacted": _FLAG,
+        "left_out": array(_TEXT),
     },
 )
 
