@@ -219,6 +219,14 @@ def test_short_names_go_and_harm_no_figure(tmp_path, bench, serial, kind):
         assert without_texts(summary["attached"]) == without_texts(run.summary["attached"])
 
 
+def test_a_korean_bench_goes_from_a_file_in_the_korean_code_page(tmp_path):
+    path = made_up(tmp_path / "results", "서울벤치")
+    saved = f"{attached_files.crystaldiskmark()}Comment: from 서울벤치\n"
+    attached_files.attach(path, {"서울벤치.txt": saved.encode("cp949")})
+    (about,) = build.load(redact(path, tmp_path / "public")).summary["attached"]["crystaldiskmark_files"]
+    assert (about["file"], about["comment"]) == ("bench.txt", "from bench")
+
+
 def test_attachments_stay_distinct_and_in_order(original, tmp_path):
     names = (f"{SERIAL}.txt", "T.txt", f"{SERIAL.lower()}.txt")
     speeds = (7000, 6000, 5000)

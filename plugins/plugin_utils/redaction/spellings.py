@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby, takewhile
 
+from ..attached.source import plain
+
 
 def is_distinctive(name: str) -> bool:
     """Whether no word, figure or hash is likely to hold it by chance."""
@@ -34,7 +36,8 @@ def of_wwn(digits: str) -> Iterator[str]:
 
 def of_name(name: str) -> set[str]:
     """A Korean name in a file that was taken for Windows-1252 is garbled, and can still be made out."""
-    return {name, name.encode("cp949", "ignore").decode("cp1252", "replace") if re.search("[가-힣]", name) else name}
+    garbled = name.encode("cp949", "ignore").decode("cp1252", "replace") if re.search("[가-힣]", name) else name
+    return {name, garbled, plain(name), plain(garbled)}
 
 
 def _pairs(text: str) -> list[str]:
