@@ -47,7 +47,7 @@ def found(folder, identifiers):
 
 def without_texts(summary):
     """Its figures, statuses and names of phases: all but what is written for people."""
-    texts = {"message", "reason", "file", "comment", "source", "problems"}
+    texts = {"message", "reason", "file", "comment", "source", "problems", "encoding"}
     if isinstance(summary, dict):
         return {key: without_texts(value) for key, value in summary.items() if key not in texts}
     return [without_texts(item) for item in summary] if isinstance(summary, list) else summary
