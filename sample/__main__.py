@@ -19,11 +19,8 @@ def main() -> None:
             print(f"  wrote {folder}", flush=True)
     except (UserError, OSError) as error:
         sys.exit(str(error))
-    print("Open these first:")
-    for method, drives in reversed(review.LINE_UPS.items()):
-        print(f"  {review.comparison(out, method) / 'report.html'}  ({len(drives)} drives by {method})")
-        drive = review.HIGHLIGHTED[method]
-        print(f"  {review.run_folder(out, drive, method) / 'report.html'}  ({drive.name})")
+    print(f"The review: {out / 'report.html'}")
+    print(f"One run in full: {review.run_folder(out, review.HIGHLIGHTED, 'cssd_extended') / 'report.html'}")
 
 
 if __name__ == "__main__":

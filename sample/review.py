@@ -1,4 +1,4 @@
-"""The whole sample: every run with its report, and a comparison for each method."""
+"""The whole sample: every run with its report, and the review of them all."""
 
 from __future__ import annotations
 
@@ -13,14 +13,15 @@ from pathlib import Path
 from ansible_collections.ssdlab.bench.plugins.module_utils.errors import UserError
 from ansible_collections.ssdlab.bench.plugins.plugin_utils.charts import gnuplot
 from ansible_collections.ssdlab.bench.plugins.plugin_utils.report import build, comparison_folder
+from ansible_collections.ssdlab.bench.plugins.plugin_utils.report.options import Options
 
 from . import runs
-from .drives import DRIVES, SPRINTER, VAULT
+from .drives import DRIVES, SPRINTER
 from .traits import Traits
 
 # The longest work comes first, so that no core waits at the end.
 LINE_UPS = {"essd": DRIVES, "cssd_extended": tuple(drive for drive in DRIVES if not drive.enterprise)}
-HIGHLIGHTED = {"essd": VAULT, "cssd_extended": SPRINTER}
+HIGHLIGHTED = SPRINTER
 # Each takes some hundreds of MB.
 _MOST_PROCESSES = 4
 
@@ -29,30 +30,24 @@ def run_folder(out: Path, traits: Traits, method: str) -> Path:
     return out / "runs" / runs.run_id(traits, method)
 
 
-def comparison(out: Path, method: str) -> Path:
-    return out / f"compare-{method}"
-
-
 def write(out: Path) -> Iterator[Path]:
     """Yields each folder when its report is written."""
     gnuplot.require()
-    folders = {method: [run_folder(out, drive, method) for drive in drives] for method, drives in LINE_UPS.items()}
-    for method in LINE_UPS:
-        for folder in (*folders[method], comparison(out, method)):
-            _check_ours(folder)
+    each_run = [(drive, method) for method, drives in LINE_UPS.items() for drive in drives]
+    folders = [run_folder(out, *each) for each in each_run]
+    for folder in folders:
+        _check_ours(folder)
+    comparison_folder.check_free(out)
+    if (out / "summary.json").exists():
+        _check_ours(out)
     (out / "runs").mkdir(parents=True, exist_ok=True)
     pool = ProcessPoolExecutor(min(os.cpu_count() or 1, _MOST_PROCESSES))
     try:
-        reports = {
-            method: [pool.submit(_run, out, drive, method) for drive in drives] for method, drives in LINE_UPS.items()
-        }
-        comparisons = []
-        for method in LINE_UPS:
-            yield from (report.result() for report in reports[method])
-            comparisons.append(pool.submit(_compare, folders[method], comparison(out, method), HIGHLIGHTED[method]))
-        yield from (each.result() for each in comparisons)
+        yield from (report.result() for report in [pool.submit(_run, out, *each) for each in each_run])
     finally:
         pool.shutdown(cancel_futures=True)
+    comparison_folder.compare(folders, out, Options(highlight=HIGHLIGHTED.name))
+    yield out
 
 
 def _run(out: Path, traits: Traits, method: str) -> Path:
@@ -65,11 +60,6 @@ def _run(out: Path, traits: Traits, method: str) -> Path:
         written.rename(folder)
     build.rebuild(folder)
     return folder
-
-
-def _compare(folders: list[Path], out_dir: Path, highlighted: Traits) -> Path:
-    comparison_folder.compare(folders, out_dir, highlight=highlighted.name)
-    return out_dir
 
 
 def _check_ours(folder: Path) -> None:

@@ -5,9 +5,7 @@ import json
 import pytest
 import yaml
 
-from ansible_collections.ssdlab.bench.plugins.plugin_utils.redaction import folder as redacted_folder
 from ansible_collections.ssdlab.bench.plugins.plugin_utils.report import build
-from ansible_collections.ssdlab.bench.plugins.plugin_utils.result.folder import open_result
 from ansible_collections.ssdlab.bench.plugins.plugin_utils.run import fio_archive
 from support import attached_files, guest_drives, identifier_search
 from support.ansible import Result
@@ -26,7 +24,7 @@ HOME = f"/home/{USER}"
 
 def redact(lab, result, public):
     """Leaves the redacted folder, its report and its archive in `public`."""
-    build.rebuild(redacted_folder.copy(open_result(result), public))
+    lab.play("report", report_runs=result, report_dir=public, report_redact=True).ok()
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,7 @@
 """Sets each claim of a datasheet beside the measurement of the same workload, and never beside a merely near one."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
@@ -16,6 +17,9 @@ _RANDOM_BYTES = 4096
 _LEAST_SEQUENTIAL_BYTES = 128 * 1024
 _ZEROS = "Not judged: measured with zeros as data."
 
+# By phase, each point that a datasheet may quote: its place among the points, and its range in bytes.
+Quotable = dict[str, list[tuple[int, int | None]]]
+
 
 class Candidate(NamedTuple):
     figures: Point
@@ -26,18 +30,18 @@ class Candidate(NamedTuple):
     zeros: bool | None = False
     # Datasheets quote a depth of a sweep over the whole drive, so such a point comes first.
     preference: tuple[bool, float] = (False, 0)
+    # Its run's id, where several runs are searched.
+    run: str | None = None
 
     @property
     def depth(self) -> int:
         return (self.figures["qd"] or 0) * (self.figures["threads"] or 1)
 
 
-def judge(
-    claims: list[Claim], result: Result, phases: dict[str, PhaseSummary], saved: list[DiskMarkResult]
-) -> list[Claim]:
+def judge(claims: list[Claim], measured: Iterable[Candidate]) -> list[Claim]:
     """An entry for each claim and each tool that measured it. One, if none did."""
     tools: dict[str, list[Candidate]] = {}
-    for each in (*_of_fio(result, phases), *_of_saved_texts(saved)):
+    for each in measured:
         tools.setdefault(each.tool, []).append(each)
     judged = []
     for claim in claims:
@@ -51,19 +55,36 @@ def judge(
     return judged
 
 
-def _of_fio(result: Result, phases: dict[str, PhaseSummary]) -> Iterator[Candidate]:
+def as_typed(judged: list[Claim]) -> list[Claim]:
+    """Each once, and with no measurement."""
+    bare: list[Claim] = [
+        {**claim, "measured": None, "measured_pct": None, "met": None, "measured_by": None, "reason": None}
+        for claim in judged
+    ]
+    return [claim for at, claim in enumerate(bare) if claim not in bare[:at]]
+
+
+def quotable(result: Result, phases: dict[str, PhaseSummary]) -> Quotable:
+    found: Quotable = {}
     for name, phase in phases.items():
-        for point in phase["points"]:
+        for at, point in enumerate(phase["points"]):
             line = result.steps[point["reported_steps"][-1]] if point["reported_steps"] else None
             workload = line["workload"] if line and kind_of(line).tool == FIO and "trial" not in line else None
             # Such work is held back, or on its way to another state, and no datasheet quotes it.
             if workload and workload.get("qd") and not any(map(workload.get, ("sync", "rate_iops", "until_steady"))):
-                axes = {key: point.get(key) for key in phase["axes"]}
-                preference = ("qd" in axes or "threads" in axes, workload.get("range_bytes") or float("inf"))
-                yield Candidate(point, name, axes, preference=preference)
+                found.setdefault(name, []).append((at, workload.get("range_bytes")))
+    return found
 
 
-def _of_saved_texts(results: list[DiskMarkResult]) -> Iterator[Candidate]:
+def of_fio(points: Quotable, phases: dict[str, PhaseSummary]) -> Iterator[Candidate]:
+    for name, places in points.items():
+        for at, range_bytes in places:
+            point = phases[name]["points"][at]
+            axes = {key: point.get(key) for key in phases[name]["axes"]}
+            yield Candidate(point, name, axes, preference=("qd" in axes or "threads" in axes, range_bytes or math.inf))
+
+
+def of_saved_texts(results: list[DiskMarkResult]) -> Iterator[Candidate]:
     for row in results:
         if (speed := row["bw_bytes_s"]) and row["direction"] != "mix":
             block, reads = row["block_bytes"], 100 * (row["direction"] == "read")
@@ -121,6 +142,8 @@ def _beside(claim: Claim, chosen: Candidate) -> Claim:
             "zeros": chosen.zeros,
         },
     }
+    if chosen.run and (by := judged["measured_by"]):
+        by["run"] = chosen.run
     return {**judged, "measured_pct": None, "met": None, "reason": _ZEROS} if chosen.zeros else judged
 
 

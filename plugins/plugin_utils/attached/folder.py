@@ -35,7 +35,8 @@ def summarise(result: Result, phases: dict[str, PhaseSummary]) -> Attached:
 
     def read_datasheet(source: Source) -> Datasheet:
         sheet = datasheet.read(source, result.manifest["drive"]["capacity_bytes"])
-        return {**sheet, "claims": claims.judge(sheet["claims"], result, phases, results)}
+        measured = [*claims.of_fio(claims.quotable(result, phases), phases), *claims.of_saved_texts(results)]
+        return {**sheet, "claims": claims.judge(sheet["claims"], measured)}
 
     return {
         "crystaldiskmark": results,

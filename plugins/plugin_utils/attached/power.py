@@ -7,6 +7,7 @@ from typing import cast
 import numpy as np
 
 from ...module_utils.errors import UserError
+from ...module_utils.records import step_words
 from ...module_utils.records.journal import Line
 from ...module_utils.records.step_kinds import FIO, SYSBENCH, kind_of
 from ..figures import steps
@@ -33,7 +34,7 @@ def figures(source: Source, settings: Settings, result: Result, phases: dict[str
     edges = np.linspace(first, last, _SLICES + 1)
     stretches = np.array([*(_measured(result, line) for line in lines), *zip(edges, edges[1:])], dtype=float)
     trace = power_trace.read(source, settings.start, stretches, settings)
-    means = _Means(trace, stretches, [line["id"] for line in lines])
+    means = _Means(trace, stretches, lines)
     points = [_point(result, name, point, means) for name, phase in phases.items() for point in phase["points"]]
     rests = [line["id"] for line in lines if kind_of(line).idle]
     work = [line["id"] for line in lines if kind_of(line).tool]
@@ -77,9 +78,9 @@ def _measured(result: Result, line: Line) -> tuple[float, float]:
 
 
 class _Means:
-    def __init__(self, trace: power_trace.Trace, stretches: np.ndarray, ids: list[str]) -> None:
-        self._trace, self._stretches = trace, stretches
-        self._places = {id_: place for place, id_ in enumerate(ids)}
+    def __init__(self, trace: power_trace.Trace, stretches: np.ndarray, lines: list[Line]) -> None:
+        self._trace, self._stretches, self._lines = trace, stretches, lines
+        self._places = {line["id"]: place for place, line in enumerate(lines)}
 
     def of(self, ids: Sequence[str]) -> Mean:
         trace, places = self._trace, [self._places[id_] for id_ in ids]
@@ -105,11 +106,12 @@ class _Means:
         final = max(min(end, trace.end + trace.interval_s) - max(start, trace.end), 0)
         if trace.covered_s[place] + final >= LEAST_COVERED * (end - start):
             return None
+        step = f"a step ({step_words.where(self._lines[place])})"
         if start < trace.start:
-            return f"The trace starts {'after' if end <= trace.start else 'during'} step {id_}."
+            return f"The trace starts {'after' if end <= trace.start else 'during'} {step}."
         if end > trace.end + trace.interval_s:
-            return f"The trace ends {'before' if start >= trace.end else 'during'} step {id_}."
-        return f"The trace has gaps: it covers {int(100 * trace.covered_s[place] / (end - start))}% of step {id_}."
+            return f"The trace ends {'before' if start >= trace.end else 'during'} {step}."
+        return f"The trace has gaps: it covers {int(100 * trace.covered_s[place] / (end - start))}% of {step}."
 
 
 def _point(result: Result, name: str, point: Point, means: _Means) -> PointPower:

@@ -12,7 +12,7 @@ from ..vocabulary.schema import Spec, as_list
 from ..vocabulary.units import digits, is_number, label, show
 from . import finding_words, palette
 from .model import Axis, Bar, BarGroup, Chart, Mark, Series
-from .selection import NO_SUCH_FIGURE, Group, NothingToDraw, describe, varying
+from .selection import NO_SUCH_FIGURE, NOT_MEASURED, Group, NothingToDraw, describe, varying
 
 _SHARED_NAMES = {"latency": "Latency", "speed": "Speed", "iops": "Throughput"}
 MOST_BARS = 200
@@ -125,7 +125,7 @@ def score(spec: Spec, groups: Sequence[Group]) -> Chart:
         raise NothingToDraw(f"the phase has no score named {unknown[0]}")
     scores = [known[name] for name in as_list(spec["score"])]
     if not any(is_number(each.value) for each in scores):
-        raise NothingToDraw(scores[0].why_missing)
+        raise NothingToDraw(NOT_MEASURED if run.trouble(scores[0].phase) else scores[0].why_missing)
     chart = Chart(spec["name"], spec["title"], Axis(shared_quantity([each.metric for each in scores])))
     colour = palette.pen(0).colour
     for each in scores:

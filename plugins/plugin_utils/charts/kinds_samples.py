@@ -110,10 +110,10 @@ def over_the_run(run: Run, name: str, title: str, what: Quantity, times: np.ndar
     start = min(line["start"] for line in run.steps.values())
     spans: list[Band] = []
     for line in run.steps.values():
-        if spans and spans[-1].label == line["phase"]:
+        if spans and spans[-1].label == run.title(line["phase"]):
             spans[-1] = spans[-1]._replace(end=line["end"] - start)
         else:
-            spans.append(Band(line["start"] - start, line["end"] - start, line["phase"]))
+            spans.append(Band(line["start"] - start, line["end"] - start, run.title(line["phase"])))
     # A line across a long gap between readings would claim what nobody read.
     gaps = np.flatnonzero(np.diff(times) > LONGEST_JOINED_S) + 1
     xs, ys = thin(np.insert(times - start, gaps, np.nan), np.insert(values, gaps, np.nan), COLUMNS)

@@ -7,7 +7,7 @@ import os
 import tempfile
 import time
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -15,11 +15,10 @@ from typing import Any
 
 import numpy as np
 
+from ..result.folder import DERIVED
 from ..vocabulary.cache_folder import cache_folder
 
 _PLUGINS = Path(__file__).resolve().parents[2]
-# A rebuild writes these, and no figure is read from them.
-_DERIVED = {"charts", "tables", "summary.json", "figures.csv", "report.html", "report.md"}
 _UNUSED_S = 90 * 86_400
 
 
@@ -55,16 +54,16 @@ def _folder() -> Path:
 
 
 def _stamp(path: Path) -> bytes:
-    files = sorted(_files(str(path), _DERIVED)) if path.is_dir() else [_state(path.name, path.stat())]
+    files = sorted(_files(str(path), DERIVED)) if path.is_dir() else [_state(path.name, path.stat())]
     return hashlib.sha256(ascii([_version(), files]).encode()).hexdigest().encode()
 
 
-def _files(folder: str, but: set[str]) -> Iterator[tuple[object, ...]]:
+def _files(folder: str, but: Collection[str]) -> Iterator[tuple[object, ...]]:
     with os.scandir(folder) as entries:
         for entry in (each for each in entries if each.name not in but):
             yield _state(entry.path, entry.stat(follow_symlinks=False))
             if entry.is_dir(follow_symlinks=False) and os.access(entry.path, os.R_OK | os.X_OK):
-                yield from _files(entry.path, set())
+                yield from _files(entry.path, ())
 
 
 def _state(name: str, status: os.stat_result) -> tuple[object, ...]:

@@ -3,16 +3,21 @@
 import json
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple, TypedDict
 
 from ...module_utils.errors import UserError
 from ...module_utils.records.manifest import Manifest
+from ..attached import claims
+from ..attached.claims import Quotable
 from ..figures.run_view import Outline, Run, outline
 from ..method import fingerprint
 from ..method.fingerprint import PhaseWork
+from ..redaction import identifiers
+from ..redaction.identifiers import Identifiers
+from ..redaction.redactor import Redactor
 from ..result.folder import Result, open_result
 from ..result.summary import Summary
 from ..vocabulary.schema import Spec
@@ -29,6 +34,8 @@ class _Entry(TypedDict):
     axes: dict[str, list[str]]
     queue_tags: int | None
     work: dict[str, PhaseWork]
+    quotable: Quotable
+    identifiers: Identifiers
     summary: Summary
 
 
@@ -38,9 +45,26 @@ class ShelvedRun(Run):
             Outline(entry["manifest"], method, entry["axes"], entry["queue_tags"]), entry["summary"], units, opened
         )
         self.path, self.work = path, entry["work"]
+        self.quotable, self.identifiers = entry["quotable"], entry["identifiers"]
         self.method_name = self.summary["method"]["name"]
         self.started = self.manifest["run"].get("started") or 0
         self.firmware = self.manifest["drive"].get("firmware")
+
+    def redact(self, redactor: Redactor, method: Spec) -> None:
+        """`method` is its own, redacted. Charts take only numbers from the result itself, which stays as it is."""
+        given = self.name if self.name != self.summary["drive"]["name"] else ""
+        about = Outline(redactor.manifest(self.manifest), method, self._axes, self.queue_tags)
+        super().__init__(about, redactor.summary(self.summary), self.units, self._opened)
+        self.name, self.method_name = redactor.typed(given) or self.name, self.summary["method"]["name"]
+
+
+def redact(runs: Sequence[ShelvedRun]) -> Redactor:
+    """Each of the runs, in place."""
+    redactor = Redactor([run.identifiers for run in runs])
+    methods = {key: redactor.method(each) for key, each in {id(run.method): run.method for run in runs}.items()}
+    for run, method in [(run, methods[id(run.method)]) for run in runs]:
+        run.redact(redactor, method)
+    return redactor
 
 
 class LeftOut(NamedTuple):
@@ -92,5 +116,7 @@ class Shelf:
             "axes": about.axes,
             "queue_tags": about.queue_tags,
             "work": fingerprint.of_phases(about.method),
+            "quotable": claims.quotable(run.result, run.summary["phases"]),
+            "identifiers": identifiers.of_result(run.result),
             "summary": run.summary,
         }

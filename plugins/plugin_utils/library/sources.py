@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from ...module_utils.errors import UserError
 from ...module_utils.records.files import CHECKSUMS
-from ..result import archive
+from ..result import archive, scratch
+from ..result.folder import DERIVED
 
 SUFFIX = ".tar.gz"
 MOST_RUNS = 2000
@@ -34,9 +35,7 @@ def find(paths: Iterable[Path | str]) -> Found:
             _sort_out(_entries(path), found)
         else:
             for match in _matches(path):
-                may_hold = (
-                    os.path.isdir(match) and os.access(match, os.R_OK) and not (_is_run(match) or _is_ours(match))
-                )
+                may_hold = os.path.isdir(match) and os.access(match, os.R_OK) and not _is_run(match)
                 inside = _entries(match) if may_hold else []
                 _sort_out(inside if any(map(_is_run, inside)) else [match], found)
         if len(found.runs) == before:
@@ -63,7 +62,7 @@ def _matches(pattern: Path) -> list[Path]:
         )
     matches = [root / name for name in sorted(glob.glob(rest, root_dir=root, recursive=True))]
     # ** also reaches what is inside a result.
-    closed = cache(lambda folder: folder != root and (_is_run(folder) or _is_ours(folder) or closed(folder.parent)))
+    closed = cache(lambda folder: folder != root and (_is_run(folder) or closed(folder.parent)))
     return [match for match in matches if match == root or not closed(match.parent)]
 
 
@@ -87,8 +86,12 @@ def _is_run(path: Path) -> bool:
 
 
 def _is_ours(path: Path) -> bool:
-    """A plan, or a comparison."""
-    return any(os.path.exists(path / name) for name in ("plan.json", "report.html"))
+    """A plan, a comparison, or a part of one."""
+    if os.path.exists(path / "report.html") or any(
+        os.path.exists(each / "plan.json") for each in (path, *path.parents[:2])
+    ):
+        return True
+    return any(each.name in DERIVED and os.path.exists(each.with_name("report.html")) for each in (path, path.parent))
 
 
 def same_run(one: Path, other: Path) -> bool:
@@ -99,15 +102,15 @@ def _beside(path: Path) -> Path:
     return path.with_name(path.name.removesuffix(SUFFIX))
 
 
-def as_folder(path: Path, scratch: Path) -> Path:
-    return archive.unpack(path, Path(tempfile.mkdtemp(dir=scratch))) if path.is_file() else path
+def as_folder(path: Path, room: Path) -> Path:
+    return archive.unpack(path, Path(tempfile.mkdtemp(dir=room))) if path.is_file() else path
 
 
 def unpack_to_keep(path: Path, parent: Path) -> Path:
     """The archive's folder under `parent`. One that is there already is used if it holds the same run."""
     parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".unpacking-", dir=parent) as scratch:
-        unpacked = archive.unpack(path, Path(scratch))
+    with scratch.folder(parent, scratch.UNPACKING) as draft:
+        unpacked = archive.unpack(path, draft)
         # The archive's own file name is the user's choice, while the folder's name in it is a stranger's.
         folder = parent / (path.name.removesuffix(SUFFIX) if path.name.endswith(SUFFIX) else path.stem)
         if not os.path.lexists(folder):

@@ -3,7 +3,6 @@
 import itertools
 import json
 import os
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,13 +12,12 @@ from ...module_utils.records.files import CHECKSUMS, read_json, sha256, write_js
 from ...module_utils.records.manifest import Manifest
 from ...module_utils.text import printable
 from ..method.load import Method
-from ..result.folder import Result, files
+from ..result import scratch
+from ..result.folder import DERIVED, Result, files
 from . import attachments, identifiers, raw_files
 from .redactor import Redactor
 
 _RECORDS = ("manifest.json", "method.yml", "plan.json", "journal.jsonl", CHECKSUMS)
-# Each rebuild makes these anew.
-_DERIVED = ("summary.json", "figures.csv", "tables", "charts", "report.html", "report.md")
 
 
 def copy(result: Result, parent: Path) -> Path:
@@ -31,11 +29,11 @@ def copy(result: Result, parent: Path) -> Path:
     try:
         parent.mkdir(parents=True, exist_ok=True)
         target = _place(result, parent, manifest)
-        with tempfile.TemporaryDirectory(dir=parent, prefix=".redacting-") as scratch:
-            draft = Path(scratch) / "draft"
+        with scratch.folder(parent, scratch.REDACTING) as room:
+            draft = room / "draft"
             draft.mkdir()
             _write(result, {**manifest, "id": target.name}, draft, redactor)
-            _replace(target, draft, Path(scratch) / "earlier")
+            _replace(target, draft, room / "earlier")
     except OSError as error:
         raise UserError(
             f"The redacted copy can't be written to {parent}: {error.strerror or error}. "
@@ -87,7 +85,7 @@ def _write(result: Result, manifest: Manifest, draft: Path, redactor: Redactor) 
     left_out = attachments.copy(result, draft, redactor)
     for name in files(result.path):
         top = name.partition("/")[0]
-        if top in (*_RECORDS, *_DERIVED, "attached"):
+        if top in (*_RECORDS, *DERIVED, "attached"):
             continue
         if name not in result.verdicts:
             left_out.append(_shown(name if top in ("raw", "jobs") else top, redactor))

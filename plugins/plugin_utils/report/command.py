@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ...module_utils.errors import UserError
 from ..charts import gnuplot
+from ..figures.run_view import Run
 from ..library import drives, sources
 from ..result import archive
-from . import build, comparison_folder, comparison_summary, headline
+from . import build, comparison_folder, comparison_summary, headline, redacted_copy
 from .gate import Verdict
 from .options import USUAL, Options
 
@@ -30,7 +30,16 @@ def report(runs: Sequence[str], folder: str | None, options: Options = USUAL) ->
         return Outcome(
             out_dir / "report.html", made.status, made.exact, list(comparison_summary.lines(made)), made.gate
         )
-    given = found[0]
+    if options.redact:
+        run = redacted_copy.write(found[0], Path(folder or "redacted").absolute(), options)
+        lines = [*headline.lines(run), headline.redaction(run), f"To publish: {run.result.path}{sources.SUFFIX}"]
+    else:
+        run = _rebuilt(found[0], folder, options)
+        lines = headline.lines(run)
+    return Outcome(run.result.path / "report.html", run.summary["status"], run.summary["exact"], lines)
+
+
+def _rebuilt(given: Path, folder: str | None, options: Options) -> Run:
     path = sources.unpack_to_keep(given, Path(folder) if folder else given.parent) if given.is_file() else given
     run = build.load(path, options.units)
     run.name = drives.given_name(run, options.names) or run.name
@@ -38,8 +47,9 @@ def report(runs: Sequence[str], folder: str | None, options: Options = USUAL) ->
     # An archive that was given stays as it came.
     if path == given:
         archive.pack(path)
-    return Outcome(run.result.path / "report.html", run.summary["status"], run.summary["exact"], headline.lines(run))
+    return run
 
 
 def _default_folder(runs: Sequence[Path], options: Options) -> Path:
-    return runs[0].with_name(f"{runs[0].name}-differences") if options.reproduced else Path.cwd() / "comparison"
+    beside = options.reproduced and not options.redact
+    return runs[0].with_name(f"{runs[0].name}-differences") if beside else Path.cwd() / "comparison"

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from ...module_utils.errors import UserError
 from ..library import choosing, drives, sources
-from ..library.shelf import Shelf, ShelvedRun
-from . import comparison_page, comparison_summary, publish
+from ..library.shelf import Shelf, ShelvedRun, redact
+from . import comparison_page, comparison_summary, figure_rows, publish
 from .comparison import Comparison
 from .options import USUAL, Options
 from .staging import staged
@@ -18,18 +18,20 @@ _WRITTEN = ("report.html", "summary.json", "charts")
 # A comparison whose summary has no `drives` wrote neither of these, so beside one they are the user's.
 _WRITTEN_WITH_DRIVES = ("report.md", "figures.csv")
 _MOST_REASONS = 10
+_NAMELESS = "An entry whose name report_redact leaves out."
 
 
 def compare(paths: Sequence[Path | str], out_dir: Path | str, options: Options = USUAL) -> Comparison:
     """Write the report in `out_dir`. The runs are only read."""
     folder, found = Path(out_dir), sources.find(paths)
-    _check_free(folder)
+    check_free(folder)
     with tempfile.TemporaryDirectory(prefix="ssdlab-") as scratch:
         made = _gather(found, Shelf(options.units, Path(scratch)), options)
         page = comparison_page.page(made)
     folder.mkdir(parents=True, exist_ok=True)
     with staged(folder) as staging:
         publish.write_summary(comparison_summary.summary(made), staging)
+        figure_rows.write([(each.run.id, each.name, each.run.summary) for each in made.runs], staging)
         publish.write_page(page, staging, options.units, options.theme)
     return made
 
@@ -45,6 +47,11 @@ def _gather(found: sources.Found, shelf: Shelf, options: Options) -> Comparison:
     units = choosing.kept(units, options.drives, options.latest, baseline)
     prefixes = ("Theirs: ", "Ours: ") if options.reproduced else ("Baseline: ", "")
     unread, foreign = [each.in_short for each in left_out], [path.name for path in found.foreign]
+    if options.redact:
+        redactor = redact([run for unit in units for run in unit.runs])
+        options = options._replace(title=options.title and redactor.typed(options.title))
+        # What can't be read can't tell which of its words are identifiers.
+        unread, foreign = [_NAMELESS] * len(unread), [_NAMELESS] * len(foreign)
     return Comparison(drives.drives(units, baseline, prefixes), options, unread, foreign)
 
 
@@ -55,7 +62,7 @@ def _baseline(options: Options, shelf: Shelf) -> ShelvedRun | None:
         raise UserError(f"{'run_from' if options.reproduced else 'report_baseline'}: {error}") from None
 
 
-def _check_free(folder: Path) -> None:
+def check_free(folder: Path) -> None:
     """A comparison replaces an earlier comparison, and nothing else."""
     if folder.exists() and not folder.is_dir():
         raise UserError(f"report_dir: {folder} is not a folder. Name a new or an empty one.")

@@ -7,6 +7,7 @@ from ..charts.model import Chart
 from ..library.drives import Drive, grouped
 from ..vocabulary.units import MISSING, show
 from . import comparison_sentences, comparison_setup, contest_section, differences, firmwares, setup_words
+from .attachments import drive_claims
 from .attachments import sections as attached
 from .comparison import Comparison
 from .contest_section import Drawn
@@ -27,7 +28,8 @@ def page(made: Comparison) -> Page:
     }
     sides = made.options.sides
     against = [(found, differences.chart(found, sides)) for found in made.against_baseline if found.points]
-    claims, on_claims = attached.claims_of_drives(made.drives)
+    whole = [Entrant(drive, drive.runs) for drive in made.drives]
+    claims, on_claims = drive_claims.of_drives(whole)
     sections = [
         _tested(made),
         *_findings(made, drawn, against, on_claims),
@@ -35,7 +37,7 @@ def page(made: Comparison) -> Page:
         *firmwares.section(made.updates, made.units),
         *claims,
         *(contest_section.section(contest, its, made.against_baseline) for contest, its in drawn.items()),
-        *(each._replace(part="Other tools") for each in attached.of_comparison(made.drives, made.contests)),
+        *(each._replace(part="Other tools") for each in attached.of_comparison(whole, made.contests)),
         *(each._replace(part="Conditions and method") for make in comparison_setup.SECTIONS for each in make(made)),
     ]
     methods = " · ".join(dict.fromkeys(contest.part for contest in made.contests))

@@ -76,7 +76,8 @@ def of_differences(found: Differences, chart: Chart | None, baseline: str) -> It
         if pair.difference_pct is not None:
             old, new, _ = pair.shown(score.metric, found.ours.run.units)
             name = found.ours.drive.naming(found.ours.run)
-            text = f"{name} {run_sentences.reached(score, new, '')}: {_change(pair.difference_pct, score)} {baseline}, {old}."
+            change = _change(pair.difference_pct, score)
+            text = f"{name} {run_sentences.reached(score, new, '')}: {change} {baseline} ({old})."
             yield Sentence(text, chart, f"{score.title}:", _caveat([found.theirs, found.ours], [], score))
 
 

@@ -51,7 +51,7 @@ def summary(made: Comparison) -> dict[str, object]:
             **made.gate._asdict(),
             "failures": [each._asdict() for each in made.gate.failures],
         },
-        "left_out": [*made.unread, *(f"{name} is not a result." for name in made.foreign)],
+        "left_out": [*made.unread, *(f"Not a result: {name}" for name in made.foreign)],
     }
 
 
@@ -67,7 +67,8 @@ def lines(made: Comparison) -> Iterator[str]:
     for _, score, (best, *others), _ in made.headlines if not made.against_baseline else ():
         if best.value is not None:
             leads = "leads with" if any(each.values for each in others) else "has"
-            yield f"  {score.title}: {best.entrant.name} {leads} {show(best.value, score.quantity.dimension, made.units)}"
+            figure = show(best.value, score.quantity.dimension, made.units)
+            yield f"  {score.title}: {best.entrant.name} {leads} {figure}"
     remarks = [f"Left out: {reason}" for reason in made.unread]
     for each in made.runs:
         name = each.drive.naming(each.run)

@@ -1,4 +1,4 @@
-"""A run against a baseline, such as someone else's: each figure's difference in percent, and each difference in conditions."""
+"""A run against a baseline, such as someone else's: how each figure and each condition differs."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

@@ -138,8 +138,10 @@ def _other_tools(attached: Attached) -> Iterator[Group]:
     for number, test in enumerate(attached["crystaldiskmark"], 1):
         file = files[test["file"]]
         reads = _READ_PCT.get(test["direction"], file["mix_read_pct"])
-        place = {**test, "entry": number, "tool": "CrystalDiskMark", "read_pct": reads, "fill_pct": file["used_pct"]}
-        yield Group("crystaldiskmark", None, place, _numbers({"bw_bytes_s": test["bw_bytes_s"]}))
+        place = {**test, "entry": number, "read_pct": reads, "fill_pct": file["used_pct"]}
+        caveat = "zeros_as_data" * bool(test["zeros"])
+        figure = _figure("bw_bytes_s", test["bw_bytes_s"], unit_of("bw_bytes_s"), caveat=caveat)
+        yield Group("crystaldiskmark", None, place, [figure])
     for score in attached["scores"]:
         yield Group("typed_score", None, score, [Figure(score["workload"], score["score"], "score")])
 

@@ -13,7 +13,7 @@ from ..vocabulary.quantities import TAIL_PERCENTILES, Quantity, quantity
 from ..vocabulary.units import MISSING, show
 from . import findings, tables
 from .entrants import Entrant
-from .page import Block, Charts, Items, Section, Table, Text
+from .page import Block, Charts, Items, Table, Text
 
 _KNEE = f"The knee is the least depth that reaches {SHARE:.0%} of the sweep's best rate."
 

@@ -12,7 +12,6 @@ from ..vocabulary.chart_kinds import CHART_KINDS
 from ..vocabulary.schema import Spec, as_list
 from ..vocabulary.units import digits, show
 
-
 _GRAVE_S = 1
 # The figure in which a finding shows, where no chart marks it.
 _SHOWN_AS = {"stalls": "consistency_pct"}

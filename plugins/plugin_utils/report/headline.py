@@ -27,6 +27,13 @@ def warning_counts(run: Run) -> str:
     return ", ".join(f"{kind} × {count}" for kind, count in counts.items())
 
 
+def redaction(run: Run) -> str:
+    left_out = ", ".join(map(str, run.manifest.get("left_out", [])))
+    return "The identifiers of the drive and the bench were taken out." + f" Left out whole: {left_out}." * bool(
+        left_out
+    )
+
+
 def lines(run: Run) -> list[str]:
     summary = run.summary
     reason = f": {summary['reason']}" if summary.get("reason") else ""

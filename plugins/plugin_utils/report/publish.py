@@ -13,6 +13,7 @@ from ..charts import gnuplot, palette
 from ..charts.model import Chart
 from ..vocabulary.templates import TEMPLATES, environment
 from ..vocabulary.theme import LIGHT, PLAIN_FONT, Theme
+from . import markdown
 from .page import Block, Charts, Page, Table
 
 _DEFINITIONS = re.compile(r"<defs>.*?</defs>", re.DOTALL)
@@ -99,3 +100,4 @@ def write_page(page: Page, staging: Path, units: str, theme: Theme = LIGHT) -> N
         columns=max(int(_PAGE_ROOM / _SMALLEST_SCALE / theme.chart_width), 1),
     )
     (staging / "report.html").write_text(html, encoding="utf-8")
+    markdown.write(page, staging, theme.signature)

@@ -1,6 +1,6 @@
 """What one run showed, in plain sentences that are made from its figures by rule."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from ..charts.finding_words import counted
 from ..charts.model import Chart
@@ -13,8 +13,9 @@ from .findings import Finding
 from .page import Sentence
 
 
-def of_run(run: Run, charts: Mapping[str, Chart]) -> Iterator[Sentence]:
-    """`charts` are those of its report, by name."""
+def of_run(run: Run, drawn: Sequence[Chart]) -> Iterator[Sentence]:
+    """`drawn` are the charts of its report."""
+    charts = {chart.name: chart for chart in drawn}
 
     def chart(phase: str, key: str) -> Chart | None:
         own = (chart for name, chart in charts.items() if name.startswith(f"{phase}-"))
@@ -28,7 +29,7 @@ def of_run(run: Run, charts: Mapping[str, Chart]) -> Iterator[Sentence]:
     for phase, finding in behaviour(run, run.phases):
         yield told(run.name, run, phase, finding, chart(phase, finding.key))
     if sheet := run.summary["attached"]["datasheet"]:
-        yield from claim_sentences.of_sheet(run.name, sheet, lambda claim: run, charts)
+        yield from claim_sentences.of_sheet(run.name, sheet, lambda claim: run, drawn)
 
 
 def reached(score: Score, figure: str, verdict: str) -> str:

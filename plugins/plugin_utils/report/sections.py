@@ -14,6 +14,7 @@ from ..vocabulary.schema import Spec
 from ..vocabulary.score_kinds import SCORE_KINDS
 from ..vocabulary.units import show
 from . import as_run, finding_tables, hardware, headline, run_sentences, setup_words, tables
+from .attachments import datasheet
 from .attachments import sections as attached
 from .page import Block, Charts, Facts, Items, Page, Section, Sentences, Table, Text, Tile, Tiles, not_shown
 
@@ -51,7 +52,7 @@ def page(run: Run, title: str | None = None) -> Page:
     sections = [section for make in SECTIONS for section in make(run)]
     made = Page(title or run.name, " · ".join(map(str, filter(None, facts))), list(_opening(run)), sections)
     # The findings come first, and link to the charts after them.
-    told = Sentences("", list(run_sentences.of_run(run, {chart.name: chart for chart in made.charts()})))
+    told = Sentences("", list(run_sentences.of_run(run, made.charts())))
     if blocks := [*[told] * bool(told.sentences), *finding_tables.of_run(run)]:
         sections.insert(0, Section("Findings", blocks, minor=isinstance(blocks[0], Text)))
     return made
@@ -68,6 +69,8 @@ def _opening(run: Run) -> Iterator[Block]:
         yield Text("A model of a made-up drive wrote these files. Nothing was measured.", "Simulated.", "warn")
     if not (run.simulated and summary["exact"]):
         yield _exactness(run)
+    if run.manifest.get("redacted"):
+        yield Text(headline.redaction(run), "Redacted.", "quiet")
     yield _tiles(run, headline.among(run.scores()))
     if notes := run.variable("run_notes"):
         yield Text(str(notes), "Notes:")
@@ -232,7 +235,7 @@ def assumptions(run: Run) -> Iterator[Section]:
 
 
 SECTIONS = (
-    attached.claims,
+    datasheet.of_run,
     phases,
     attached.of_run,
     health,

@@ -1,6 +1,6 @@
 """The `attached` part of summary.json, as docs/attachments.md describes it."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from ...module_utils.records.plan import Axes
 
@@ -92,6 +92,7 @@ class MeasuredBy(TypedDict):
     qd: int | None
     threads: int | None
     few_samples: bool
+    run: NotRequired[str]  # Only where a comparison searches a drive's runs.
     tool: str
     zeros: bool | None
 

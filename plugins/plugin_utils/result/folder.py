@@ -24,6 +24,8 @@ from . import limits, scratch, shapes, stored_method
 from .limits import MAX_FILES, MAX_RECORD_BYTES
 
 SATA_TAGS = 32
+# Each rebuild makes these anew, and no figure is read from them.
+DERIVED = ("summary.json", "figures.csv", "tables", "charts", "report.html", "report.md")
 
 _RECORDS = ("manifest.json", "method.yml", "plan.json", "journal.jsonl")
 _CHECKSUM_LINE = re.compile(r"([0-9a-f]{64}) [ *](?:\./)?([^\x00-\x1f]+)")

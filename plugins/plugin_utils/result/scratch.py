@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-REPORT, PACKING, UNPACKING = PREFIXES = (".report-", ".packing-", ".unpacking-")
+REPORT, PACKING, UNPACKING, REDACTING = PREFIXES = (".report-", ".packing-", ".unpacking-", ".redacting-")
 _MKDTEMP_ENDING = re.compile(r"[a-z0-9_]{8}")
 
 

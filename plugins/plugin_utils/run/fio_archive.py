@@ -4,7 +4,6 @@ import asyncio
 import fcntl
 import hashlib
 import json
-import os
 import tarfile
 import tempfile
 from collections.abc import Callable
@@ -12,8 +11,8 @@ from functools import partial
 from pathlib import Path
 
 from ...module_utils.errors import UserError
-from ..vocabulary.cache_folder import cache_folder
 from ...module_utils.records.files import Json
+from ..vocabulary.cache_folder import cache_folder
 
 _PINS_TEXT = (Path(__file__).resolve().parents[3] / "roles/tools/files/fio-packages.json").read_bytes()
 PINS = json.loads(_PINS_TEXT)

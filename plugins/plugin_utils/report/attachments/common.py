@@ -13,10 +13,12 @@ from ..page import Block, Text
 
 
 class Standing(NamedTuple):
-    """A run's place in a ranking."""
+    """A drive's place in a ranking."""
 
     value: float | None
     bars: Sequence[Bar]
+    # It comes after all that are not.
+    flattered: bool = False
 
 
 def colour(index: int) -> str:
@@ -34,11 +36,13 @@ def bars(run: Run, name: str, title: str, what: Quantity, subtitle: str, groups:
 def ranking(
     name: str, title: str, what: Quantity, subtitle: str, everyone: Sequence[Entrant], places: dict[Entrant, Standing]
 ) -> list[Chart]:
-    """A chart of the runs that have a standing, best first; none, if no run has a value."""
+    """A chart of the drives that have a standing, best first; none, if no drive has a value."""
     if all(its.value is None for its in places.values()):
         return []
     way = 1 if what.higher_is_better is False else -1
-    found = sorted(places.items(), key=lambda each: (each[1].value is None, way * (each[1].value or 0)))
+    found = sorted(
+        places.items(), key=lambda each: (each[1].flattered, each[1].value is None, way * (each[1].value or 0))
+    )
     chart = Chart(f"attached-{name}", title, Axis(what), subtitle=subtitle)
     shown = excerpt.fill(chart, {each: BarGroup(each.label, its.bars, each.highlighted) for each, its in found})
     if absent := [entrant.name for entrant in everyone if entrant not in places]:

@@ -48,8 +48,9 @@ def of_comparison(everyone: Sequence[Entrant]) -> Iterator[Section]:
     for tool in (CRYSTALDISKMARK, KDISKMARK):
         profiles: dict[str, dict[Entrant, _Saved]] = {}
         for entrant in everyone:
-            files = _files(entrant.run, tool)
-            # They are in order of precedence, with zeros last.
+            # The latest run's come first, in order of precedence. Zeros come last.
+            files = [saved for run in reversed(entrant.runs) for saved in _files(run, tool)]
+            files.sort(key=lambda saved: bool(saved.about["zeros"]))
             for saved in files:
                 if not saved.about["zeros"] or files[0].about["zeros"]:
                     profiles.setdefault(_profile(saved.about), {}).setdefault(entrant, saved)
@@ -120,10 +121,12 @@ def _ranking(
             for bar in _bars(saved.about, saved.tests[test], _DIRECTIONS[:2], test * (len(tests) > 1)):
                 yield bar._replace(colour=pale(bar.colour)) if test[:3] != tests[0][:3] else bar
 
-    places = {entrant: Standing(its.tests[tests[0]].get("read"), [*drawn(its)]) for entrant, its in files.items()}
+    places = {
+        entrant: Standing(its.tests[tests[0]].get("read"), [*drawn(its)], bool(its.about["zeros"]))
+        for entrant, its in files.items()
+    }
     subtitle = f"{profile} profile · ranked by {tests[0]} read · higher is better"
     for chart in ranking(name.lower(), title, _SPEED, subtitle, everyone, places):
-        chart.groups.sort(key=lambda group: any(_ZEROS in bar.remark for bar in group.bars))
         chart.swatches = [(way.title(), _COLOURS[way]) for way in _DIRECTIONS[:2]]
         if any(test[:3] != tests[0][:3] for test in tests):
             chart.notes.append("Pale bars are random I/O.")
@@ -144,8 +147,8 @@ def _ranked_files(ranked: list[tuple[Entrant, _Saved]]) -> Table:
         for each, (its, _) in ranked
     ]
     note = (
-        "Only the same test in the same profile is ranked. Of a run's several files, zeros count only if it has no "
-        "other; then that of the emptiest drive is taken, and among equals the first by name."
+        "Only the same test in the same profile is ranked. Of a drive's several files, zeros count only if it has no "
+        "other; then the latest run's, of the emptiest drive is taken, and among equals the first by name."
     )
     return Table("", ["Drive", "File", "Version", "Profile", "Test", "Data"], rows, range(6), note)
 

@@ -1,22 +1,21 @@
 """A datasheet in a report: claimed beside measured, both in the maker's unit."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Literal
 
 from ...attached.diskmark_programs import CRYSTALDISKMARK
-from ...charts import palette, selection
-from ...charts.model import Bar, BarGroup, Mark
+from ...charts import kinds, palette, selection
+from ...charts.model import Axis, Bar, BarGroup, Chart, Mark
 from ...figures.run_view import Run
 from ...result.attached import Claim, Datasheet, MeasuredBy
 from ...vocabulary.quantities import Quantity, higher_is_better, quantity
 from ...vocabulary.units import MISSING, digits, show
-from ..entrants import Entrant
 from ..page import Block, Charts, Section, Table, Text, Tile, Tiles
-from .common import absence, bars, colour
+from .common import colour
 
 _TITLE = "Datasheet"
-_HEAD = ["Claim", "Figure", "Claimed", "Measured", "Of the claim", "Met", "Measured in"]
-_NOTE = (
+HEAD = ["Claim", "Figure", "Claimed", "Measured", "Of the claim", "Met", "Measured in"]
+NOTE = (
     "Makers test under conditions of their own: consumer drives mostly fresh and within the cache, as CrystalDiskMark "
     "does, and enterprise drives in steady state. Several threads count as their total queue depth."
 )
@@ -26,39 +25,32 @@ def of_run(run: Run) -> Iterator[Section]:
     if not (sheet := run.summary["attached"]["datasheet"]):
         return
     blocks: list[Block] = [Text(sheet["source"], "Source:", "quiet")] if sheet["source"] else []
-    blocks.append(Tiles(list(_derived(sheet))))
-    charts = []
+    blocks += [Tiles(list(derived(sheet))), Charts([kinds.signed(chart, run) for chart in charts(sheet)])]
+    rows = [row(run, claim) for claim in sheet["claims"]]
+    yield Section(_TITLE, [*blocks, Table("", HEAD, rows, [0, 1, 5, 6], NOTE)])
+
+
+def chart_name(of_speeds: bool) -> str:
+    return f"attached-datasheet-{'speed' if of_speeds else 'latency'}"
+
+
+def charts(sheet: Datasheet) -> list[Chart]:
+    """Not yet signed."""
+    found = []
     for name, better in (("speed", True), ("latency", False)):
         claims = [claim for claim in sheet["claims"] if higher_is_better(claim["metric"]) is better]
         if any(claim["measured_pct"] for claim in claims):
-            what, subtitle = Quantity("Measured ÷ claimed", "percent"), f"{'Higher' if better else 'Lower'} is better"
-            chart = bars(
-                run, f"datasheet-{name}", f"Against the datasheet: {name}", what, subtitle, [*map(_group, claims)]
-            )
+            axis = Axis(Quantity("Measured ÷ claimed", "percent"))
+            chart = Chart(chart_name(better), f"Against the datasheet: {name}", axis, groups=[*map(_group, claims)])
+            chart.subtitle = f"{'Higher' if better else 'Lower'} is better"
             chart.marks.append(Mark("x", 100, "The claim", palette.INK))
             verdicts = {claim["met"] for claim in claims}
             chart.swatches = [(word, _ink(met)) for met, word in ((True, "Met"), (False, "Not met")) if met in verdicts]
-            charts.append(chart)
-    rows = [_row(run, claim) for claim in sheet["claims"]]
-    yield Section(_TITLE, [*blocks, Charts(charts), Table("", _HEAD, rows, [0, 1, 5, 6], _NOTE)])
+            found.append(chart)
+    return found
 
 
-def of_comparison(everyone: Sequence[Entrant]) -> Iterator[Section]:
-    sheets = {entrant: found for entrant in everyone if (found := entrant.run.summary["attached"]["datasheet"])}
-    if not sheets:
-        return
-    derived = {entrant: {tile.label: tile.value for tile in _derived(sheet)} for entrant, sheet in sheets.items()}
-    labels = list(dict.fromkeys(label for own in derived.values() for label in own))
-    rows = [[entrant.label, *(own.get(label, MISSING) for label in labels)] for entrant, own in derived.items() if own]
-    claims = [[each.label, *_row(each.run, claim)] for each, sheet in sheets.items() for claim in sheet["claims"]]
-    tables = (
-        Table("Claimed and measured", ["Drive", *_HEAD], claims, [0, 1, 2, 6, 7], _NOTE),
-        Table("Endurance and hold-up", ["Drive", *labels], rows, [0]),
-    )
-    yield Section(_TITLE, [*absence(everyone, sheets), *tables])
-
-
-def _derived(sheet: Datasheet) -> Iterator[Tile]:
+def derived(sheet: Datasheet) -> Iterator[Tile]:
     if endurance := sheet["endurance"]:
         years = f"over {endurance['warranty_years']:.3g} years" if endurance["warranty_years"] else ""
         if endurance["written_bytes"]:
@@ -75,18 +67,18 @@ def _derived(sheet: Datasheet) -> Iterator[Tile]:
         yield Tile("Hold-up time, at most", show(hold["time_us"], "latency"), detail)
 
 
-def _depth(workload: Claim | MeasuredBy) -> str:
-    return f"QD{workload['qd']}" + (f" × {workload['threads']}" if (workload["threads"] or 1) > 1 else "")
+def _depth(work: Claim | MeasuredBy) -> str:
+    return f"QD{work['qd']}" + (f" × {work['threads']}" if (work["threads"] or 1) > 1 else "")
 
 
-def _workload(claim: Claim) -> str:
+def workload(claim: Claim) -> str:
     size = show(claim["block_bytes"], "size") if claim["block_bytes"] else ""
     way = {100: "read", 0: "write"}.get(claim["read_pct"], f"{claim['read_pct']}% reads")
     depth = _depth(claim) if claim["qd"] else "any QD" if higher_is_better(claim["metric"]) else "QD1"
     return " ".join(filter(None, (claim["pattern"].upper(), size, way))) + f", {depth}"
 
 
-def _in_its_unit(claim: Claim, key: Literal["claimed", "measured"]) -> str:
+def in_its_unit(claim: Claim, key: Literal["claimed", "measured"]) -> str:
     if (figure := claim[key]) is None:
         return MISSING
     value, unit = figure / claim["unit_size"], claim["unit"]
@@ -94,7 +86,7 @@ def _in_its_unit(claim: Claim, key: Literal["claimed", "measured"]) -> str:
     return f"{number}{'' if unit.endswith(' IOPS') else ' '}{unit}"
 
 
-def _origin(run: Run, claim: Claim) -> str:
+def origin(run: Run, claim: Claim) -> str:
     if not (by := claim["measured_by"]):
         return str(claim["reason"])
     point = by["point"] or {}
@@ -109,15 +101,15 @@ def _origin(run: Run, claim: Claim) -> str:
     return ", ".join(filter(None, parts))
 
 
-def _row(run: Run, claim: Claim) -> list[str]:
+def row(run: Run, claim: Claim) -> list[str]:
     return [
-        _workload(claim),
+        workload(claim),
         quantity(claim["metric"]).name,
-        _in_its_unit(claim, "claimed"),
-        _in_its_unit(claim, "measured"),
+        in_its_unit(claim, "claimed"),
+        in_its_unit(claim, "measured"),
         show(claim["measured_pct"], "percent"),
         show(claim["met"], "text"),
-        _origin(run, claim),
+        origin(run, claim),
     ]
 
 
@@ -129,6 +121,6 @@ def _group(claim: Claim) -> BarGroup:
     figure = "" if higher_is_better(claim["metric"]) else f": {quantity(claim['metric']).name.lower().split()[0]}"
     by = claim["measured_by"]
     tool = f" ({by['tool'].replace(CRYSTALDISKMARK, 'CDM')})" if by and by["file"] else ""
-    measured = _in_its_unit(claim, "measured").partition(" ")[0]
-    remark = claim["reason"] or f"{measured} vs {_in_its_unit(claim, 'claimed')}"
-    return BarGroup(f"{_workload(claim)}{figure}{tool}", [Bar(claim["measured_pct"], _ink(claim["met"]), remark)])
+    measured = in_its_unit(claim, "measured").partition(" ")[0]
+    remark = claim["reason"] or f"{measured} vs {in_its_unit(claim, 'claimed')}"
+    return BarGroup(f"{workload(claim)}{figure}{tool}", [Bar(claim["measured_pct"], _ink(claim["met"]), remark)])

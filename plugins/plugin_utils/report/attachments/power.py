@@ -13,6 +13,7 @@ from ...result.attached import MeanOfCovered, PointPower, Power
 from ...vocabulary.metrics import value
 from ...vocabulary.quantities import Quantity, quantity
 from ...vocabulary.units import bare, show, unit_for
+from ..contests import Contest
 from ..entrants import Entrant
 from ..page import Block, Charts, Section, Table, Text, Tile, Tiles
 from .common import Standing, absence, bars, colour, ranking
@@ -45,16 +46,22 @@ def of_run(run: Run) -> Iterator[Section]:
     yield Section("Power", [*blocks, *(_table(run, power, phase) for phase in power["phases"])])
 
 
-def of_comparison(everyone: Sequence[Entrant]) -> Iterator[Section]:
-    powers = {entrant: found for entrant in everyone if (found := entrant.run.summary["attached"]["power"])}
+def of_comparison(everyone: Sequence[Entrant], contests: Sequence[Contest]) -> Iterator[Section]:
+    powers = _latest(everyone)
     rests = {each: _standing(each, its["rest"]["mean_w"], its["rest"]["reason"]) for each, its in powers.items()}
     charts = ranking("power-rest", "Power at rest", _WATTS, "Mean of the rests · lower is better", everyone, rests)
-    titles = {phase: entrant.run.title(phase) for entrant, power in powers.items() for phase in power["phases"]}
-    for phase, title in titles.items():
-        points = {each: [one for one in power["points"] if one["phase"] == phase] for each, power in powers.items()}
-        charts += _efficiency(phase, title, points, everyone)
+    for contest in contests:
+        points = {
+            entrant: [point for point in power["points"] if point["phase"] == contest.phase]
+            for entrant, power in _latest(contest.measured).items()
+        }
+        charts += _efficiency(contest.phase, contest.title, points, contest.measured)
     if powers:
         yield Section("Power", [*absence(everyone, powers), Charts(charts)])
+
+
+def _latest(entrants: Sequence[Entrant]) -> dict[Entrant, Power]:
+    return {each: power for each in entrants for run in each.runs if (power := run.summary["attached"]["power"])}
 
 
 def _efficiency(

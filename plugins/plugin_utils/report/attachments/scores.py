@@ -47,12 +47,17 @@ def of_run(run: Run) -> Iterator[Section]:
 def of_comparison(everyone: Sequence[Entrant]) -> Iterator[Section]:
     tests = [(THREE_D_MARK, OVERALL), *((SPEC, workload) for workload in (OVERALL, *SPEC_WORKLOADS))]
     if charts := [_explained(chart) for test in tests for chart in _ranking(everyone, *test)]:
-        having = [entrant for entrant in everyone if entrant.run.summary["attached"]["scores"]]
+        having = [entrant for entrant in everyone if any(run.summary["attached"]["scores"] for run in entrant.runs)]
         yield Section(_SECTION, [*absence(everyone, having), Charts(charts)])
 
 
 def _ranking(everyone: Sequence[Entrant], tool: str, workload: str) -> list[Chart]:
-    drawn = {entrant: _bars(entrant.run, tool, workload, entrant.pen.colour) for entrant in everyone}
+    def latest(entrant: Entrant) -> list[Bar]:
+        return next(
+            filter(None, (_bars(run, tool, workload, entrant.pen.colour) for run in reversed(entrant.runs))), []
+        )
+
+    drawn = {entrant: latest(entrant) for entrant in everyone}
     places = {entrant: Standing(max(bar.value or 0 for bar in its), its) for entrant, its in drawn.items() if its}
     title, what = _TOOLS[tool]
     name, title = (tool, title) if workload == OVERALL else (f"{tool}-{workload}", f"{title}: {workload}")

@@ -6,24 +6,24 @@ from ...attached.folder import problems
 from ...figures.run_view import Run
 from ...result.attached import AttachedFile
 from ...vocabulary.templates import TEMPLATES
+from ..contests import Contest
 from ..entrants import Entrant
 from ..page import Block, Items, Listing, Section, Table, Text
-from . import crystaldiskmark, datasheet, power, scores
+from . import crystaldiskmark, power, scores
 
 BLANKS = ("scores.csv", "datasheet.yml", "power.yml")
 
-_PARTS = (crystaldiskmark, scores, power, datasheet)
 _FILES = (
-    ("*.txt", "CrystalDiskMark 6 to 9: File, Save (text)"),
+    ("*.txt", "The saved text of CrystalDiskMark 6 to 9, or of KDiskMark"),
     ("scores.csv", "The scores of 3DMark Storage and SPECworkstation, typed by hand"),
     ("power.csv", "A power analyser's export: time, and total power or each rail, with units in the header"),
-    ("power.yml", "When that trace starts, with its time zone"),
+    ("power.yml", "When that trace starts, with its time zone; its columns and units, if the header lacks them"),
     ("datasheet.yml", "The maker's claims, endurance and capacitors"),
 )
 
 
 def of_run(run: Run) -> Iterator[Section]:
-    for part in _PARTS:
+    for part in (crystaldiskmark, scores, power):
         yield from part.of_run(run)
 
 
@@ -44,13 +44,15 @@ def explanation(run: Run) -> Iterator[Section]:
     yield Section("Attached files", blocks, minor=not files)
 
 
-def of_comparison(everyone: Sequence[Entrant]) -> Iterator[Section]:
-    for part in _PARTS:
-        yield from part.of_comparison(everyone)
+def of_comparison(everyone: Sequence[Entrant], contests: Sequence[Contest]) -> Iterator[Section]:
+    """Each of `everyone` is a drive with all its runs."""
+    yield from crystaldiskmark.of_comparison(everyone)
+    yield from scores.of_comparison(everyone)
+    yield from power.of_comparison(everyone, contests)
 
 
-def faults(everyone: Sequence[Entrant]) -> Iterator[Block]:
-    if found := [f"{each.name}: {problem}" for each in everyone for problem in problems(each.run.summary["attached"])]:
+def faults(runs: Sequence[tuple[str, Run]]) -> Iterator[Block]:
+    if found := [f"{name}: {problem}" for name, run in runs for problem in problems(run.summary["attached"])]:
         yield Items("Attached files that need a look", found, "warn")
 
 
