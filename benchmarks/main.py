@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import library
 import long_point
 import overhead
 import power
@@ -36,6 +37,16 @@ def report_rows(lab: Lab, _: Path) -> Iterator[Row]:
     yield "Its peak memory, MiB", memory / 2**20, "", "at most", 1024
     yield "A full-size result's archive, MB", Path(f"{full}.tar.gz").stat().st_size / 1e6, "", "at most", 50
     yield "Its report.html, MB", (full / "report.html").stat().st_size / 1e6, "", "at most", 5
+
+
+def library_rows(lab: Lab, _: Path) -> Iterator[Row]:
+    for method in ("cssd", "essd"):
+        folders = library.write(lab.folder / method, method, 300)
+        first, second = (library.compare(folders[:100], lab.folder / method) for _ in range(2))
+        detail = f"{second.cpu_s:.1f} and {first.cpu_s:.1f} CPU seconds"
+        yield f"100 {method} results again ÷ the first time", second.cpu_s / first.cpu_s, detail, "at most", 0.25
+        large = library.compare(folders, lab.folder / method)
+        yield f"Memory for 300 {method} results, MiB", large.peak_bytes / 2**20, "200 of them new", "at most", 512
 
 
 def long_point_rows(lab: Lab, _: Path) -> Iterator[Row]:
@@ -70,6 +81,7 @@ BENCHMARKS: dict[str, Callable[[Lab, Path], object]] = {
     "logs": lambda lab, _: [("Idle gap after 3 hours of logs, ms", *running.gap_after_long_logs(lab), "at most", 50)],
     "tail": lambda *given: [("Tail chart from bins ÷ numpy on the log", *reporting.tail_chart(*given), "at most", 0.2)],
     "report": report_rows,
+    "library": library_rows,
     "long": long_point_rows,
     "controller": lambda *given: [("Controller CPU a bench, 16 ÷ 1", *running.controller(*given), "at most", 1.25)],
     "power": power_rows,

@@ -41,7 +41,10 @@
             tasks_from: finish
           vars:
             # Until their comparison is built, this command has unfinished work.
-            __results_to_compare: "{{ ansible_play_hosts_all if ansible_play_hosts_all | length > 1 or __ssdlab_reproduce | default(false) else [] }}"
+            __results_to_compare: >-
+              {{ ansible_play_hosts_all
+                 if ansible_play_hosts_all | length > 1 or __ssdlab_reproduce | default(false) or __ssdlab_settings.gated_or_redacted
+                 else [] }}
       rescue:
         - name: Keep the failure
           ansible.builtin.import_role:
@@ -68,13 +71,12 @@
       vars:
         folders: "{{ __run_outcomes | community.general.json_query('[?report].folder') }}"
         reproduced: "{{ __ssdlab_reproduce | default(false) }}"
-        even_of_one: "{{ reproduced or __ssdlab_settings.report_redact or __ssdlab_settings.report_baseline is not none }}"
         beside_the_run: "{{ folders[0] ~ ('-differences' if reproduced else '-comparison') }}"
       when:
         - folders | length > 0
         # One bench does it for all.
         - __ssdlab_outcome.folder | default('') == folders[0]
-        - folders | length > 1 or even_of_one
+        - folders | length > 1 or reproduced or __ssdlab_settings.gated_or_redacted
         - not ansible_check_mode
       block:
         - name: Build the comparison
@@ -87,7 +89,7 @@
             title: "{{ __ssdlab_settings.report_title }}"
             names: "{{ __ssdlab_settings.report_names }}"
             theme: "{{ __ssdlab_settings.report_theme }}"
-            reference: "{{ __ssdlab_settings.report_baseline if not reproduced else omit }}"
+            reference: "{{ __ssdlab_settings.report_baseline }}"
             tolerance_pct: "{{ __ssdlab_settings.report_tolerance_pct }}"
             redact: "{{ __ssdlab_settings.report_redact }}"
           register: __run_compared
@@ -115,7 +117,7 @@
         id: "{{ __ssdlab_outcome.id }}"
       when:
         - __ssdlab_outcome.status | default('') == 'complete'
-        - ansible_play_hosts_all | length > 1 or __ssdlab_reproduce | default(false)
+        - ansible_play_hosts_all | length > 1 or __ssdlab_reproduce | default(false) or __ssdlab_settings.gated_or_redacted
         - __run_outcomes | selectattr('uncompared', 'defined') | length == 0
       # A bench that has finished may have been turned off. The next command then only builds the comparison again.
       ignore_unreachable: true

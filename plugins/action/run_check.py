@@ -16,10 +16,11 @@ class ActionModule(Action):
     def act(self, args: Json, task_vars: Json) -> Json:
         # Imported late, so that preflight can name a missing package first.
         from ..plugin_utils.charts import gnuplot
-        from ..plugin_utils.run import work
+        from ..plugin_utils.run import baseline, work
 
         chosen = work.choose(args["settings"], args.get("method"), bool(args.get("reproduce")))
         gnuplot.require()
+        baseline.require_usable(chosen, bool(args.get("reproduce")))
         if importlib.util.find_spec("ansible_collections.community") is None or not filter_loader.get(
             "community.general.json_query"
         ):

@@ -2,11 +2,12 @@
 
 import pytest
 
-from ansible_collections.ssdlab.bench.plugins.plugin_utils.report import build, entrants
-from ansible_collections.ssdlab.bench.plugins.plugin_utils.report.attachments import crystaldiskmark, datasheet
+from ansible_collections.ssdlab.bench.plugins.plugin_utils.report.attachments import crystaldiskmark, drive_claims
+from ansible_collections.ssdlab.bench.plugins.plugin_utils.report.entrants import Entrant
 from ansible_collections.ssdlab.bench.plugins.plugin_utils.report.page import Charts, Table
 from support import attached_files as files
 from support.attached_files import attach, with_zeros
+from support.comparing import gathered
 
 SATA_TESTS = (("SEQ", 1024, 8, 1), ("SEQ", 1024, 1, 1), ("RND", 4, 32, 1), ("RND", 4, 1, 1))
 FAST = files.crystaldiskmark()
@@ -18,9 +19,9 @@ def compare(tmp_path_factory):
     parent = tmp_path_factory.mktemp("runs")
     runs = [files.pm983_run(parent, name, seed) for seed, name in enumerate("ABC")]
 
-    def sections(*attachments, part=crystaldiskmark):
-        loaded = [build.load(attach(run, its)) for run, its in zip(runs, attachments)]
-        return list(part.of_comparison(entrants.line_up(loaded, None)))
+    def sections(*attachments, part=crystaldiskmark.of_comparison):
+        made = gathered(*(attach(run, its) for run, its in zip(runs, attachments)))
+        return list(part([Entrant(drive, drive.runs) for drive in made.drives]))
 
     return sections
 
@@ -88,7 +89,11 @@ def test_zeros_come_last_are_marked_and_yield_to_the_runs_random_data(compare):
 
 def test_a_claims_row_names_the_program_and_the_zeros(compare):
     sheet = {"datasheet.yml": "seq_read: {speed: 2000 MB/s, qd: 8}"}
-    sections = compare({**sheet, "a.txt": with_zeros(FAST)}, {**sheet, "b.txt": files.kdiskmark()}, part=datasheet)
+    sections = compare(
+        {**sheet, "a.txt": with_zeros(FAST)},
+        {**sheet, "b.txt": files.kdiskmark()},
+        part=lambda everyone: drive_claims.of_drives(everyone)[0],
+    )
     assert sorted(row[-1] for row in cells(sections)) == [
         "CrystalDiskMark (a.txt), 1 MiB, QD8, not judged: zeros as data",
         "KDiskMark (b.txt), 1 MiB, QD8",

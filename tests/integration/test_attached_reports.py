@@ -35,7 +35,7 @@ def runs(tmp_path_factory):
 
 
 def report(runs, folder=None):
-    return command.report([str(run) for run in runs], folder and str(folder), "MB", None, None)
+    return command.report([str(run) for run in runs], folder and str(folder))
 
 
 def order(svg):
@@ -54,7 +54,7 @@ def test_a_report_shows_every_kind_and_leaves_the_files_alone(runs):
     assert "SEQ128K Q32T1 6,500 MB/s 4,900 MB/s" in page
     assert re.findall(r"(\S+) \((\d+)% full", words(charts / "attached-spec.svg")) == [("1.30", "75")]
     assert "7zip 1.50 (0% full) 1.20 (75% full) icePack 0.875" in words(charts / "attached-spec-workloads.svg")
-    assert {"seq_read", "rnd_write", "Power (W)"} <= set(texts(charts / "attached-power.svg"))
+    assert {"Sequential read", "Random write", "Power (W)"} <= set(texts(charts / "attached-power.svg"))
     assert "At rest 2.00 W" in page and "QD32 8.00 438 " in page
     assert "SEQ read, QD32 Speed 3,000 MB/s 3,504 MB/s 117% yes" in page
     assert "RND read, QD32 × 4 Throughput 400K IOPS 442K IOPS" in page

@@ -68,7 +68,7 @@ def test_a_step_that_the_trace_misses_or_only_touches_is_null_with_the_reason(ru
 
 
 @pytest.mark.parametrize(
-    ("interval_s", "lead_s", "words"), [(0.5, -15, "trace starts after step"), (3, 10, "a mean takes 5 samples")]
+    ("interval_s", "lead_s", "words"), [(0.5, -15, "trace starts after a step"), (3, 10, "a mean takes 5 samples")]
 )
 def test_a_late_or_coarse_trace_invents_nothing(run, interval_s, lead_s, words):
     step = summary_of(run, files.power(run, interval_s, lead_s))["attached"]["power"]["steps"][0]

@@ -4,14 +4,15 @@ import json
 import re
 import shutil
 
-import numpy as np
 import pytest
 
 from ansible_collections.ssdlab.bench.plugins.module_utils.errors import UserError
 from ansible_collections.ssdlab.bench.plugins.plugin_utils.report import command, comparison_folder
+from ansible_collections.ssdlab.bench.plugins.plugin_utils.report.options import Options
 from ansible_collections.ssdlab.bench.plugins.plugin_utils.result import archive
 from support import synthetic
 from support.chart_reading import HOSTILE, blocks, prose, texts, words
+from support.comparing import run_at
 
 BARE_METHOD = """
 name: bare
@@ -26,18 +27,8 @@ phases:
 """
 
 
-def run_at(parent, megabytes, name, seed, **more):
-    """A drive that does everything at one speed."""
-
-    def steady(node):
-        return np.full(3000, megabytes * 1e6 / node["workload"]["block_bytes"])
-
-    settings = {"multiple": 0.01, "run_only": ["active_range"], "drive_name": name, **more}
-    return synthetic.write(parent, name=name, seed=seed, model=steady, **settings)
-
-
 def compared(paths, out, **options):
-    comparison_folder.compare(paths, out, **options)
+    comparison_folder.compare(paths, out, Options(**options))
     return json.loads((out / "summary.json").read_text())
 
 
@@ -99,15 +90,13 @@ def test_each_drive_keeps_one_colour_and_is_in_some_overlay(thirty):
 def test_a_run_on_other_terms_is_marked_on_the_chart_and_in_a_table(thirty):
     out, summary = thirty
     marked = {run["name"]: run for run in summary["runs"] if run["mark"]}
-    assert {name: run["differs"] for name, run in marked.items()} == {
-        "Drive 6": ["only phases: fill"],
-        "Drive 7": ["time scale: 0.5"],
-    }
+    # Drive 6 left out only what comes after its phases.
+    assert {name: run["differs"] for name, run in marked.items()} == {"Drive 7": ["time scale: 0.5"]}
     mark = marked["Drive 7"]["mark"]
     assert {f"Drive 7 {mark}", f"{mark} Differs in time scale: 0.5"} <= set(
         texts(out / "charts/fill-ranking-mean_bytes_s.svg")
     )
-    assert f"{mark} Drive 7 0.5" in prose(out / "report.html").split("What differs")[-1]
+    assert f"{mark} Drive 7 Time scale: 0.5 Time scale: 0.01" in prose(out / "report.html").split("What differs")[-1]
     assert "Not shown: Drive 6. Skipped" in words(out / "charts/active_range-iops-1.svg")
 
 
@@ -137,14 +126,14 @@ def test_runs_of_different_methods_are_never_ranked_as_one(pair, tmp_path):
     other = run_at(tmp_path, 2000, "Enterprise", 3, method="essd", run_only=["seq_read"])
     summary = compared([other, *pair], tmp_path / "out")
     assert [entry["name"] for entry in ranking(summary)] == ["Fast", "Slow"]
-    assert "1 run of a method without this figure" in words(tmp_path / "out/charts/fill-ranking-mean_bytes_s.svg")
-    assert "Differs in method: essd" in words(tmp_path / "out/charts/seq_read-speed.svg")
+    assert [entry["name"] for entry in ranking(summary, "best_bytes_s")] == ["Enterprise"]
+    assert "Not like for like" not in prose(tmp_path / "out/report.html")
 
 
 def test_half_the_speed_is_minus_fifty_percent(pair, tmp_path):
     ours, theirs = pair
     synthetic.edit(theirs, "manifest.json", lambda manifest: manifest["host"]["facts"].update(kernel="6.1.0"))
-    outcome = command.report([str(ours)], None, "MB", None, str(archive.pack(theirs)))
+    outcome = command.report([str(ours)], None, Options(baseline=str(archive.pack(theirs)), reproduced=True))
     (found,) = json.loads(outcome.report.with_name("summary.json").read_text())["differences"]
     assert found["scores"][0]["difference_pct"] == pytest.approx(-50, abs=0.1)
     assert all(each["difference_pct"] is None for each in found["scores"] if each["phase"] != "fill")
@@ -167,7 +156,8 @@ def test_a_folder_of_runs_counts_each_once_and_is_only_read(pair, tmp_path):
 
 def test_a_copy_does_not_pass_for_a_second_run(pair, tmp_path):
     comparison_folder.compare([pair[0], shutil.copytree(pair[0], tmp_path / "copy")], tmp_path / "out")
-    assert "proves nothing. Slow (run 2)" in prose(tmp_path / "out/report.html")
+    assert f"proves nothing. Slow, {pair[0].name}" in prose(tmp_path / "out/report.html")
+    assert json.loads((tmp_path / "out/summary.json").read_text())["spreads"] == []
 
 
 def test_a_comparison_replaces_nobodys_files(pair, tmp_path):
@@ -180,9 +170,16 @@ def test_a_comparison_replaces_nobodys_files(pair, tmp_path):
     assert (tmp_path / "charts/mine.png").read_text() == "mine"
 
 
+def test_a_report_md_beside_a_comparison_that_wrote_none_is_the_users(pair, tmp_path):
+    (tmp_path / "summary.json").write_text('{"kind": "comparison", "runs": []}')
+    (tmp_path / "report.md").write_text("mine")
+    with pytest.raises(UserError, match=r"would replace report\.md in"):
+        comparison_folder.compare(pair, tmp_path)
+
+
 def test_an_unknown_highlight_lists_the_names_and_writes_nothing(pair, tmp_path):
-    with pytest.raises(UserError, match=r"(?s)no run is named 'Quick'.*Fast.*Slow"):
-        comparison_folder.compare(pair, tmp_path / "out", highlight="Quick")
+    with pytest.raises(UserError, match=r"(?s)no drive is named 'Quick'.*Fast.*Slow"):
+        comparison_folder.compare(pair, tmp_path / "out", Options(highlight="Quick"))
     assert not (tmp_path / "out").exists()
 
 

@@ -13,6 +13,7 @@ from markdown_it import MarkdownIt
 from ansible_collections.ssdlab.bench.plugins.module_utils.errors import UserError
 from ansible_collections.ssdlab.bench.plugins.module_utils.records.step_kinds import STEP_KINDS, StepKind
 from ansible_collections.ssdlab.bench.plugins.plugin_utils.report import as_run, build, command
+from ansible_collections.ssdlab.bench.plugins.plugin_utils.report.options import Options
 from ansible_collections.ssdlab.bench.plugins.plugin_utils.report.staging import staged
 from support import synthetic
 from support.chart_reading import HOSTILE, blocks, prose, texts, words
@@ -163,7 +164,7 @@ def test_a_drive_slower_than_1_ms_has_no_empty_chart(tmp_path):
 
 def test_a_failed_run_shows_why_and_invents_no_figure(tmp_path):
     folder = synthetic.write(tmp_path, multiple=0.02, end=("failed", "active_range"))
-    outcome = command.report([str(folder)], None, "MB", None, None)
+    outcome = command.report([str(folder)], None)
     assert outcome.status == "failed"
     assert re.search(r"Weighted mean +Not run\n", "\n".join(outcome.lines))
     page = prose(outcome.report)
@@ -257,12 +258,12 @@ def test_an_archive_is_unpacked_and_left_as_it_came(tmp_path):
     archive = folder.with_name(f"{folder.name}.tar.gz").rename(tmp_path / "download.tar.gz")
     before = archive.read_bytes()
     for _ in range(2):
-        assert command.report([str(archive)], None, "MiB", None, None).report == tmp_path / "download/report.html"
+        assert command.report([str(archive)], None, Options("MiB")).report == tmp_path / "download/report.html"
     assert "MiB/s" in prose(tmp_path / "download/report.html")
     assert archive.read_bytes() == before
     (tmp_path / "download/SHA256SUMS").write_text("")
     with pytest.raises(UserError, match="holds something else"):
-        command.report([str(archive)], None, "MB", None, None)
+        command.report([str(archive)], None)
 
 
 def test_without_gnuplot_the_figures_are_still_written(tmp_path, monkeypatch):

@@ -8,6 +8,7 @@ import pytest
 from support import synthetic
 from support.ansible import BIN, ENVIRONMENT, ROOT, Played
 from support.chart_reading import HOSTILE, prose
+from support.comparing import reads_at
 
 
 def play(cwd, *arguments):
@@ -46,6 +47,18 @@ def test_a_folder_of_runs_with_a_limit_to_benches_that_are_off(runs, tmp_path):
     assert output.count(f"Report: {tmp_path}/review/all/report.html") == 1
     summary = json.loads((tmp_path / "review/all/summary.json").read_text())
     assert [run["name"] for run in summary["runs"] if run["highlighted"]] == ["Other (synthetic)"]
+
+
+def test_half_the_speed_fails_the_gate_and_twice_the_speed_passes(tmp_path):
+    old, half, twice = (reads_at(tmp_path, speed, "X", seed) for seed, speed in enumerate((1000, 500, 2000)))
+    gate = ("-e", f"report_baseline={old.name} report_tolerance_pct=5")
+    play(tmp_path, *gate, "-e", f"report_runs={half.name}").refused("The gate failed", "Read speed is 50% worse")
+    assert "The gate failed" in prose(tmp_path / "comparison/report.html")
+    look = f"report_title='{HOSTILE[:7]}' report_theme=dark report_names='{{SN-X: Mine}}' report_runs=*2-reads"
+    assert "The gate passed" in play(tmp_path, *gate, "-e", look).ok().output
+    assert (tmp_path / "comparison/report.md").read_text().startswith(f"# {HOSTILE[:6]}")
+    assert f"{twice.name},Mine,reads,read," in (tmp_path / "comparison/figures.csv").read_text()
+    assert 'background "#ffffff"' not in (tmp_path / "comparison/charts/differences.gp").read_text()
 
 
 @pytest.mark.parametrize(

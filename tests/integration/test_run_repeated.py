@@ -1,11 +1,15 @@
 """A command that is typed or pasted again, after something went wrong. The kernel's counters show each purge."""
 
+import gzip
+import json
 import os
 import shutil
 import signal
 
 import pytest
 
+from ansible_collections.ssdlab.bench.plugins.module_utils import fio_output
+from support import synthetic
 from support.ansible import ENVIRONMENT, eventually, kill_and_await
 from support.drive_targets import digest, sh
 from support.runs import MIB, PURGE, counters, loop_device, paused, timed
@@ -97,6 +101,33 @@ def test_after_a_failed_comparison_the_same_command_only_builds_it(lab):
     lab.play("run").ok()
     assert list(lab.results_dir.glob("*-comparison/report.html"))
     assert [drive.purges for drive in drives] == [1, 1]
+
+
+@pytest.mark.full
+def test_a_run_is_gated_and_redacted_as_it_ends_and_its_baseline_is_checked_before_the_purge(lab):
+    drive = Drive(lab, "bench1")
+    scores = {"iops": {"kind": "value", "metric": "iops", "title": "Reads"}}
+    lab.bench(drive_path=drive.path, run_method=lab.method(PURGE, timed("read", 1, needs="purge", scores=scores)))
+    lab.play("run").ok()
+    baseline = lab.result().path
+    gate = {"report_baseline": baseline, "report_tolerance_pct": 100}
+    lab.play("run", **gate, run_time_scale=0.5).refused("did other work")
+    lab.play("run", **gate | {"report_baseline": baseline / "gone"}).refused("report_baseline")
+    assert drive.purges == 1
+    assert "The gate passed" in lab.play("run", **gate, report_redact=True, report_dir=lab.folder / "out").ok().output
+    assert "bench1" not in (lab.folder / "out/report.html").read_text()
+
+    (output,) = baseline.glob("raw/read/*.json*")
+    document = fio_output.read(output)
+    document["jobs"][0]["read"]["runtime"] /= 1000
+    document["jobs"][0]["read"]["iops"] *= 1000
+    content = json.dumps(document).encode()
+    output.write_bytes(gzip.compress(content) if output.suffix == ".gz" else content)
+    synthetic.seal(baseline)
+    failed = lab.play("run", **gate | {"report_tolerance_pct": 5}).refused("The gate failed", "Reads is")
+    assert "run_resume" not in failed.output
+    lab.play("run").ok()
+    assert drive.purges == 4
 
 
 @pytest.mark.full

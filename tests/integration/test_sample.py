@@ -104,8 +104,8 @@ def test_it_refuses_to_replace_what_is_not_an_earlier_sample(tmp_path, what):
         return synthetic.write(tmp_path, multiple=0.02, seed=seed, run_only=["purge", "fill"])
 
     out = tmp_path / "out"
-    taken = review.comparison(out, "essd") if what == "comparison" else review.run_folder(out, INSTANT, "essd")
-    taken.parent.mkdir(parents=True)
+    taken = out if what == "comparison" else review.run_folder(out, INSTANT, "essd")
+    taken.parent.mkdir(parents=True, exist_ok=True)
     if what == "result":
         measured(1).rename(taken)
     elif what == "comparison":
@@ -131,14 +131,13 @@ def test_the_whole_command_replaces_an_earlier_sample_and_shows_each_drives_trut
     assert not (earlier / "stale.txt").exists()
     assert (tmp_path / "runs" / "mine.txt").read_text() == "Mine."
 
+    assert str(tmp_path / "report.html") in said
+    assert_marked(tmp_path)
+    assert {
+        drive["name"]: (drive["highlighted"], len(drive["runs"]))
+        for drive in json.loads((tmp_path / "summary.json").read_text())["drives"]
+    } == {drive.name: (drive is review.HIGHLIGHTED, 1 if drive.enterprise else 2) for drive in DRIVES}
     for method, drives in review.LINE_UPS.items():
-        compared = review.comparison(tmp_path, method)
-        assert str(compared / "report.html") in said
-        assert_marked(compared)
-        entrants = json.loads((compared / "summary.json").read_text())["runs"]
-        assert {entrant["name"]: entrant["highlighted"] for entrant in entrants} == {
-            drive.name: drive is review.HIGHLIGHTED[method] for drive in drives
-        }
         for drive in drives:
             assert_marked(review.run_folder(tmp_path, drive, method))
 

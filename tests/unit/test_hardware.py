@@ -9,8 +9,8 @@ from ansible_collections.ssdlab.bench.plugins.module_utils.drive import attachme
 from ansible_collections.ssdlab.bench.plugins.module_utils.errors import UserError
 from ansible_collections.ssdlab.bench.plugins.plugin_utils.figures.hardware import of_result
 from ansible_collections.ssdlab.bench.plugins.plugin_utils.report import build, differences, hardware
-from ansible_collections.ssdlab.bench.plugins.plugin_utils.report.entrants import line_up
 from support import host_tree, synthetic, synthetic_phase
+from support.comparing import gathered
 
 CONTROLLER = {
     "apsta": 1,
@@ -104,8 +104,8 @@ def test_a_comparison_lists_what_differs_and_marks_nobody(stored):
         stored(DUMPS | {"id-ns.json": json.dumps(NAMESPACE | {"flbas": 0})}, hardware={"iommu": "DMA"}),
         stored(),
     ]
-    entrants = line_up(runs, None)
-    (table,) = next(hardware.of_comparison(entrants)).blocks
+    entrants, named = gathered(*(run.result.path for run in runs)).runs, list(zip("ABC", runs))
+    (table,) = next(hardware.of_comparison(named)).blocks
     assert table.head == ["", "LBA format in use", "IOMMU"]
     assert [row[1:] for row in table.rows] == [
         ["4096 B + 8 B", "off"],
@@ -113,11 +113,11 @@ def test_a_comparison_lists_what_differs_and_marks_nobody(stored):
         ["not recorded", "not recorded"],
     ]
     assert [entrant.mark for entrant in entrants] == [""] * 3
-    assert differences.between(*entrants[:2]).conditions == [
+    assert differences.between(*entrants[:2], [], by_point=False).conditions == [
         ("LBA format in use", "4096 B + 8 B", "512 B"),
         ("IOMMU", "off", "translating (DMA)"),
     ]
-    assert list(hardware.of_comparison(entrants[::2])) == []
+    assert list(hardware.of_comparison(named[::2])) == []
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,10 @@ from support.ansible import ROOT
         ("drive_name", 970, "970"),
         ("drive_serial", " 0123456 ", "0123456"),
         ("report_units", "mib", "MiB"),
+        ("report_tolerance_pct", "", None),
+        ("report_names", "{0123: 970 PRO, 'Scratch, large': No}", {"0123": "970 PRO", "Scratch, large": "No"}),
+        ("report_names", '{"S4EW": 990}', {"S4EW": "990"}),
+        ("report_drives", "970 PRO, PM983", ["970 PRO", "PM983"]),
         ("run_seed", "0", 0),
         ("run_seed", str(2**63 - 1), 2**63 - 1),
         ("run_fio_options", '{"fixedbufs": false}', {"fixedbufs": 0}),
@@ -56,6 +60,11 @@ def test_values_as_they_arrive(name, typed, value):
         ({"drive_size": "1GiB"}, "needs drive_path"),
         ({"drive_spare_pct": 100}, "0 to 90"),
         ({"run_fio_options": "libaio"}, "not a table"),
+        ({"report_tolerance_pct": "5%"}, "Set report_baseline too"),
+        ({"report_tolerance_pct": "-1", "report_baseline": "old"}, "a percentage from 0"),
+        ({"report_names": "970 PRO"}, "not a table"),
+        ({"report_names": {83: "Read from 0123"}}, "Quote it"),
+        ({"report_names": "{S4EW: }"}, "no name to show"),
         ({"run_time_scale": True}, "Give a number"),
         ({"run_seed": "1.5"}, "Give a whole number"),
         ({"run_restart": ["true"]}, "neither true nor false"),
@@ -118,7 +127,10 @@ def test_the_record_has_the_types_of_the_argument_specs():
     assert hints.keys() == settings.read({}).keys()
     python = {"str": str, "path": str, "bool": bool, "int": int, "float": float, "list": list, "dict": dict}
     with_units = {"drive_size": int, "drive_indirection_unit": int, "run_hang_timeout": float}
+    assert hints["report_theme"] is object
     for name, option in settings.VARIABLES.items():
+        if option["type"] == "raw":
+            continue
         wanted = with_units.get(name, python[option["type"]])
         if settings.read({})[name] is None:
             assert get_args(hints[name]) == (wanted, type(None)), name

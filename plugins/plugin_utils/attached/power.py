@@ -106,7 +106,7 @@ class _Means:
         final = max(min(end, trace.end + trace.interval_s) - max(start, trace.end), 0)
         if trace.covered_s[place] + final >= LEAST_COVERED * (end - start):
             return None
-        step = f"a step ({step_words.where(self._lines[place])})"
+        step = f"a step{step_words.aside(self._lines[place])}"
         if start < trace.start:
             return f"The trace starts {'after' if end <= trace.start else 'during'} {step}."
         if end > trace.end + trace.interval_s:

@@ -97,7 +97,9 @@ def bars(spec: Spec, groups: Sequence[Group]) -> Chart:
     chart = Chart(spec["name"], spec["title"], Axis(shared_quantity(metrics)))
     rows: dict[str, list[Bar]] = {}
     members = [(group, metric) for group in groups for metric in metrics]
-    for (group, metric), pen in zip(members, palette.pens(len(members))):
+    # Bars stand side by side, so they need no ramp to tell their order.
+    pens = [group.pen for group in groups] if len(members) == len(groups) <= 4 else palette.pens(len(members))
+    for (group, metric), pen in zip(members, pens):
         name = _series_name(group, metric, metrics)
         axes = as_list(spec.get("x")) or varying(group.points, group.run.axes(group.phase))
         for point in group.points:

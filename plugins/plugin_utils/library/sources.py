@@ -87,9 +87,8 @@ def _is_run(path: Path) -> bool:
 
 def _is_ours(path: Path) -> bool:
     """A plan, a comparison, or a part of one."""
-    if os.path.exists(path / "report.html") or any(
-        os.path.exists(each / "plan.json") for each in (path, *path.parents[:2])
-    ):
+    in_a_plan = any(os.path.exists(each / "plan.json") for each in (path, *path.parents[:2]))
+    if in_a_plan or os.path.exists(path / "report.html"):
         return True
     return any(each.name in DERIVED and os.path.exists(each.with_name("report.html")) for each in (path, path.parent))
 

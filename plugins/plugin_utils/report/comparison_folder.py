@@ -26,7 +26,7 @@ def compare(paths: Sequence[Path | str], out_dir: Path | str, options: Options =
     folder, found = Path(out_dir), sources.find(paths)
     check_free(folder)
     with tempfile.TemporaryDirectory(prefix="ssdlab-") as scratch:
-        made = _gather(found, Shelf(options.units, Path(scratch)), options)
+        made = gather(found, Shelf(options.units, Path(scratch)), options)
         page = comparison_page.page(made)
     folder.mkdir(parents=True, exist_ok=True)
     with staged(folder) as staging:
@@ -36,7 +36,7 @@ def compare(paths: Sequence[Path | str], out_dir: Path | str, options: Options =
     return made
 
 
-def _gather(found: sources.Found, shelf: Shelf, options: Options) -> Comparison:
+def gather(found: sources.Found, shelf: Shelf, options: Options) -> Comparison:
     baseline = _baseline(options, shelf)
     # A library may hold its own baseline.
     others = [path for path in found.runs if not (baseline and sources.same_run(path, baseline.path))]

@@ -95,7 +95,8 @@ def _tested(made: Comparison) -> Section:
         runs = ", ".join(own[0].method_name + f" × {len(own)}" * (len(own) > 1) for own in methods)
         return [drive.name, *(facts.get(key, MISSING) for key in keys), runs]
 
-    keys = ("Model", "Capacity", "Firmware", "Link")
+    named_by_model = all((drive.runs[-1].summary["drive"]["model"] or "") in drive.name for drive in made.drives)
+    keys = ("Model", "Capacity", "Firmware", "Link")[named_by_model:]
     bold = [index for index, drive in enumerate(made.drives) if drive.highlighted]
     table = Table("", ["Drive", *keys, "Methods"], [*map(row, made.drives)], range(len(keys) + 2), bold_rows=bold)
     return Section("What was tested", [table])
@@ -112,7 +113,7 @@ def _findings(
     updates = [update for update in made.updates if update.newer.highlighted or update.older.highlighted]
     for update in updates or made.updates[:_MOST_UPDATES_TOLD]:
         told += comparison_sentences.of_update(update, drawn)
-    blocks: list[Block] = [Sentences("", [*told, *on_claims])]
+    blocks: list[Block] = [Sentences("", told)]
     for contests in grouped(drawn, lambda contest: contest.part):
         headlines = [ranking for ranking in made.headlines if ranking.contest in contests]
         # Of two drives, the sentences above have said it all.
@@ -125,7 +126,7 @@ def _findings(
         sentences += comparison_sentences.of_behaviour({contest: drawn[contest] for contest in contests})
         blocks += [Sentences(contests[0].part, sentences), _scores(headlines, made.units)]
     if drawn:
-        yield Section("Findings", blocks)
+        yield Section("Findings", [*blocks, Sentences("Against the datasheet", on_claims)])
 
 
 def _scores(headlines: Sequence[Ranking], units: str) -> Table:

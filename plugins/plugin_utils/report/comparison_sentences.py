@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from ..charts.finding_words import counted
 from ..charts.model import Chart
 from ..figures.run_view import Score
 from ..library.drives import grouped
@@ -19,6 +18,7 @@ from .rankings import Entry, Ranking
 # Figures nearer than this are told as level.
 _LEVEL_PCT = 1
 _MOST_OTHERS = 4
+_MOST_WARNED = 2
 
 
 def of_ranking(ranking: Ranking, chart: Chart | None) -> Iterator[Sentence]:
@@ -122,9 +122,11 @@ def _ordinal(place: int) -> str:
 
 def _caveat(named: Sequence[Entrant], others: Sequence[Entrant], score: Score) -> str:
     """A place in a ranking rests on the other drives' figures too."""
-    parts = [run_sentences.caveat([(each.name, each.runs) for each in named], score.phase, score.metric)]
-    if warned := sum(bool(run_sentences.warning_words(each.runs, score.phase, score.metric)) for each in others):
-        parts.append(f"Warning for {counted(warned, 'other drive')} in this ranking.")
+    warned = [each for each in others if run_sentences.warning_words(each.runs, score.phase, score.metric)]
+    told = [*named, *warned] if len(warned) <= _MOST_WARNED else named
+    parts = [run_sentences.caveat([(each.name, each.runs) for each in told], score.phase, score.metric)]
+    if len(warned) > _MOST_WARNED:
+        parts.append(f"Warning for {len(warned)} other drives in this ranking.")
     if len({each.mark for each in (*named, *others)}) > 1:
         parts.append("Not like for like: see “What differs”.")
     unreal = [each.name for each in named if each.run.rehearsal or each.run.simulated]

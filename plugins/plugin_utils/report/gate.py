@@ -59,8 +59,7 @@ def judge(
                 f"{unlike} Name a baseline with the same method and settings."
             )
     headlines = headline.among(baseline.scores())
-    scores = [each for each in headlines if each.value is not None and each.quantity.higher_is_better is not None]
-    _require_sound(baseline, scores)
+    scores = scores_of(baseline)
     failures = [Failure(None, None, None, f"A run can't be read. {reason}") for reason in unread]
     for name, run in judged:
         faults = [*_of_the_run(run), *(fault for score in scores for fault in _of_score(score, run, tolerance_pct))]
@@ -88,7 +87,10 @@ def _unlike(baseline: ShelvedRun, run: ShelvedRun) -> str:
     return said or ("" if same_work else "The method's steps differ.")
 
 
-def _require_sound(baseline: ShelvedRun, scores: Sequence[Score]) -> None:
+def scores_of(baseline: ShelvedRun) -> list[Score]:
+    """Those to judge by. A UserError says why a run can't be a baseline."""
+    headlines = headline.among(baseline.scores())
+    scores = [each for each in headlines if each.value is not None and each.quantity.higher_is_better is not None]
     if baseline.damage:
         fault = f"its files are damaged or were edited ({baseline.damage[0].rstrip('.')})"
     elif baseline.summary["status"] != "complete":
@@ -96,7 +98,7 @@ def _require_sound(baseline: ShelvedRun, scores: Sequence[Score]) -> None:
     elif not scores:
         fault = "it has no headline score to be worse than"
     else:
-        return
+        return scores
     raise UserError(f"report_baseline: {baseline.id} can't be a gate, since {fault}. Name another run.")
 
 

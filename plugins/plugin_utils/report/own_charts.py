@@ -11,8 +11,8 @@ from .contests import Contest
 from .entrants import Entrant
 
 _MOST_SUBJECTS = 2
-# Towards the ink or the paper, for each of a few series. More of them keep the colours that tell their order.
-_SHADES = ((palette.INK, 0.0), (palette.INK, 0.75), (palette.PAPER, 0.55))
+# Towards the ink or the paper, for a second and a third series. More of them keep the colours that tell their order.
+_SHADES = ((palette.INK, 0.75), (palette.PAPER, 0.55))
 
 
 def subjects(contest: Contest) -> list[Entrant]:
@@ -39,4 +39,5 @@ def of(entrant: Entrant, phase: str) -> dict[str, Chart]:
 
 
 def _pens(own: Pen) -> list[Pen]:
-    return [palette.pen(at)._replace(colour=palette.blend(own.colour, *shade)) for at, shade in enumerate(_SHADES)]
+    colours = [own.colour, *(palette.blend(own.colour, *shade) for shade in _SHADES)]
+    return [palette.pen(at)._replace(colour=colour) for at, colour in enumerate(colours)]

@@ -16,6 +16,8 @@ _RISKY = re.compile(
 )
 # A letter away from one of ours, on purpose: _drive_serial, drive2_serial.
 _DELIBERATE = re.compile(r"_|[a-z]+[0-9]|driver_(name|path)$")
+# As near, and as likely to be the user's own. To ignore one costs nothing but a label.
+_COMMON = ("report_name",)
 
 
 def meant_for_us(name: str) -> bool:
@@ -24,6 +26,8 @@ def meant_for_us(name: str) -> bool:
         # The slip may be in the prefix. Only those that steer a run count, since result_dir is a common name.
         steering = (ours for ours in VARIABLES if ours.startswith(("drive_", "host_", "run_")))
         return not _DELIBERATE.match(name) and any(_slips(name) & _slips(ours) for ours in steering)
+    if name in _COMMON:
+        return False
     prefix, _, rest = name.lower().partition("_")
     siblings = [ours.partition("_")[2] for ours in VARIABLES if ours.startswith(prefix)]
     near = difflib.get_close_matches(rest, siblings, cutoff=0.84) or any(_slips(rest) & _slips(s) for s in siblings)

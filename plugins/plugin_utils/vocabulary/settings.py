@@ -201,6 +201,8 @@ class Settings(TypedDict):
     report_redact: bool
     report_theme: Annotated[object, theme.checked]
     become: bool
+    # Even a run on one bench then ends with a second report, in report_dir.
+    gated_or_redacted: bool
 
 
 _HINTS = get_type_hints(Settings, include_extras=True)
@@ -250,4 +252,5 @@ def read(given: Mapping[str, Any]) -> Settings:
         settings["host_tune"] = not path
     # A scratch file needs no root, so that anyone can rehearse.
     settings["become"] = settings["host_tune"] or not path or bool(re.match("/dev/(?!shm/)", os.path.normpath(path)))
+    settings["gated_or_redacted"] = bool(settings["report_baseline"] or settings["report_redact"])
     return cast(Settings, settings)
