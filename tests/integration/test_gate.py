@@ -87,6 +87,12 @@ def test_a_baseline_that_is_not_complete_or_not_there_is_refused(baseline, tmp_p
         gate(tmp_path / "gone", baseline)
 
 
+def test_a_folder_in_which_the_new_run_never_arrived_passes_no_gate(baseline, tmp_path):
+    with pytest.raises(UserError, match="no run but the baseline itself"):
+        gate(baseline, tmp_path)
+    assert failures(baseline, baseline) == []
+
+
 def test_a_library_may_hold_its_baseline_and_other_methods(baseline, tmp_path):
     new = reads_at(tmp_path, 900, "X", 2, drive={"firmware": "2.0"})
     run_at(tmp_path, 100, "Y", 3, run_only=["fill"])

@@ -144,7 +144,7 @@ def test_patterns(tmp_path):
     old, new = reads_at(root / "2025", 100, "A", 1), reads_at(root / "2026/spring", 100, "B", 2)
     archive.pack(old)
     for pattern, expected in (("2025/*", [old]), ("2025*", [old]), ("*/*/*-reads", [new]), ("**", [old, new])):
-        assert sources.find([root / pattern]) == (expected, [])
+        assert sources.find([root / pattern])[:2] == (expected, [])
     with pytest.raises(UserError, match="matches no result folder"):
         sources.find([root / "1999*"])
 

@@ -1,11 +1,12 @@
 """A comparison is of drives: which runs are one drive's, and which of their phases meet."""
 
+import random
 import shutil
 
 import pytest
 
 from ansible_collections.ssdlab.bench.plugins.module_utils.errors import UserError
-from ansible_collections.ssdlab.bench.plugins.plugin_utils.report import comparison_summary
+from ansible_collections.ssdlab.bench.plugins.plugin_utils.report import comparison_page, comparison_summary
 from support import attached_files, synthetic
 from support.comparing import READS, gathered, leads, of_drive, page_of, reads_at, rows, run_at, sentences
 
@@ -95,6 +96,12 @@ def test_repeats_are_one_bar_at_their_median_with_their_spread(tmp_path):
     )
 
 
+def test_two_runs_with_one_id_both_count(tmp_path):
+    for seed in (1, 2):
+        synthetic.edit(reads_at(tmp_path, 100 * seed, "X", seed), "manifest.json", lambda its: its.update(id="same"))
+    assert gathered(tmp_path).rankings[0].entries[0].values == pytest.approx({"same": 1e8, "same-2": 2e8}, rel=1e-3)
+
+
 @pytest.mark.parametrize(
     ("second", "method", "expected"),
     [
@@ -172,3 +179,24 @@ def test_a_failed_run_does_not_stand_for_a_drive_that_has_a_complete_one(tmp_pat
         of_drive(folder, seed, serial="ONE")
     (entry,) = gathered(tmp_path).headlines[0].entries
     assert list(entry.values) == ["20260101-000000-synthetic0-cssd"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_library_gives_each_run_one_drive_and_each_drive_its_own_name_and_colour(tmp_path, seed):
+    choose = random.Random(seed).choice
+    for number in range(14):
+        drive = {"serial": choose(["A", "B", None]), "firmware": choose(["1", "2", None])}
+        name, method, scale = choose(["X", "Y", None]), choose([READS, WRITES]), choose([0.01, 0.01, 0.005])
+        reads_at(tmp_path, choose([100, 200]), "X", number, method, drive, drive_name=name, run_time_scale=scale)
+    made = gathered(tmp_path)
+    summary = comparison_summary.summary(made)
+    assert sorted(run for drive in summary["drives"] for run in drive["runs"]) == sorted(
+        folder.name for folder in tmp_path.glob("2026*")
+    )
+    for key in ("name", "colour"):
+        assert len({drive[key] for drive in summary["drives"]}) == len(summary["drives"])
+    for entrant in (each for contest in made.contests for each in contest.entrants):
+        terms = {(run.firmware, run.manifest["drive"]["serial"], run.scaling, run.method_name) for run in entrant.runs}
+        assert len(terms) == 1
+    page = comparison_page.page(made)
+    assert all(any(each.chart is chart for chart in page.charts()) for each in sentences(page))

@@ -4,11 +4,13 @@ Each is a scaled rehearsal, without its charts. The bench's paths and kernel com
 """
 
 import json
+import re
 
 import pytest
 
 from ansible_collections.ssdlab.bench.plugins.plugin_utils.method import load
-from ansible_collections.ssdlab.bench.plugins.plugin_utils.report import build
+from ansible_collections.ssdlab.bench.plugins.plugin_utils.report import build, comparison_folder
+from ansible_collections.ssdlab.bench.plugins.plugin_utils.report.options import Options
 from ansible_collections.ssdlab.bench.plugins.plugin_utils.result import archive
 from ansible_collections.ssdlab.bench.plugins.plugin_utils.run import work
 from ansible_collections.ssdlab.bench.plugins.plugin_utils.vocabulary import settings
@@ -79,3 +81,12 @@ def test_stored_results_gain_the_findings(tmp_path):
     assert point["settling"]["drive_writes"] > 2 and point["stalls"]["count"] == 0
     rates = {point["qd"]: point["iops"] for point in essd["rnd_read"]["points"]}
     assert essd["rnd_read"]["knees"][0]["qd"] == min(qd for qd in rates if rates[qd] >= 0.9 * max(rates.values()))
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("redact", [False, True])
+def test_all_stored_results_make_one_review(tmp_path, redact):
+    made = comparison_folder.compare(STORED, tmp_path, Options(redact=redact))
+    assert (len(made.runs), made.unread) == (len(STORED), [])
+    linked = set(re.findall(r"\(charts/(\S+)\)", (tmp_path / "report.md").read_text()))
+    assert linked == {path.name for path in tmp_path.glob("charts/*.png")}

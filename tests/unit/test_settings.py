@@ -173,4 +173,6 @@ def test_every_slip_of_the_finger_is_noticed(name):
         slips |= {head + tail[1:], head + tail[1:2] + tail[0] + tail[2:]}
         slips |= {head + letter + rest for letter in "aers_" for rest in (tail, tail[1:])}
     common_word = {name.replace("drive_", "driver_")} & {"driver_name", "driver_path"}
-    assert {slip for slip in slips if slip[0] != "_" and not origins.meant_for_us(slip)} == common_word | (slips & {"report_name"})
+    assert {slip for slip in slips if slip[0] != "_" and not origins.meant_for_us(slip)} == common_word | (
+        slips & {"report_name"}
+    )

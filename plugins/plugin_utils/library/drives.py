@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import TypeVar
 
+from ...module_utils.text import capacity
 from ..charts import palette
 from ..charts.model import Pen
 from ..figures.run_view import Run
@@ -72,7 +73,7 @@ def units(runs: Iterable[ShelvedRun], names: Mapping[str, str]) -> list[Unit]:
         if folded(drive.get("serial")) in by_serial:
             return folded(run.name)
         if drive.get("serial"):
-            return drive["serial"], drive.get("model"), str(drive.get("namespace"))
+            return drive["serial"], drive.get("model"), str(drive.get("namespace")), capacity(drive["capacity_bytes"])
         # With no serial, a name that somebody chose is all there is to go by.
         return folded(run.name) if _is_named(run) else (run.name, run.manifest["bench"])
 

@@ -67,6 +67,17 @@ def redact(runs: Sequence[ShelvedRun]) -> Redactor:
     return redactor
 
 
+def make_ids_distinct(runs: Sequence[ShelvedRun]) -> None:
+    """Two runs that start in one second on one bench have the same id. A copy of a result keeps it."""
+    seen: dict[str, list[Manifest]] = {}
+    for run in runs:
+        manifests = seen.setdefault(run.id, [])
+        if run.manifest not in manifests:
+            manifests.append(run.manifest)
+        if number := manifests.index(run.manifest):
+            run.id += f"-{number + 1}"
+
+
 class LeftOut(NamedTuple):
     path: Path
     reason: str

@@ -23,11 +23,13 @@ class Found(NamedTuple):
     runs: list[Path]
     # What lies among them and is neither a run nor something that we wrote.
     foreign: list[Path]
+    # A folder of runs or a pattern was given, and not only runs.
+    searched: bool = False
 
 
 def find(paths: Iterable[Path | str]) -> Found:
-    found = Found([], [])
-    for path in map(Path, paths):
+    given, found = [*map(Path, paths)], Found([], [])
+    for path in given:
         before = len(found.runs)
         if path.is_file() or _is_run(path):
             found.runs.append(path)
@@ -49,7 +51,7 @@ def find(paths: Iterable[Path | str]) -> Found:
     if len(runs) > MOST_RUNS:
         raise UserError(f"report_runs names {len(runs):,} runs, and one report takes {MOST_RUNS:,}. Name fewer.")
     holders = {parent for path in found.runs for parent in path.parents}
-    return Found(runs, [path for path in dict.fromkeys(found.foreign) if path not in holders])
+    return Found(runs, [path for path in dict.fromkeys(found.foreign) if path not in holders], found.runs != given)
 
 
 def _matches(pattern: Path) -> list[Path]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ...module_utils.errors import UserError
 from ..library import choosing, drives, sources
-from ..library.shelf import Shelf, ShelvedRun, redact
+from ..library.shelf import Shelf, ShelvedRun, make_ids_distinct, redact
 from . import comparison_page, comparison_summary, figure_rows, publish
 from .comparison import Comparison
 from .options import USUAL, Options
@@ -40,6 +40,8 @@ def gather(found: sources.Found, shelf: Shelf, options: Options) -> Comparison:
     baseline = _baseline(options, shelf)
     # A library may hold its own baseline.
     others = [path for path in found.runs if not (baseline and sources.same_run(path, baseline.path))]
+    if not others and found.searched:
+        raise UserError("report_runs holds no run but the baseline itself. Name the run to set against it.")
     runs, left_out = shelf.all(others or found.runs)
     if not runs:
         raise UserError("\n  ".join(["No run can be read:", *(each.reason for each in left_out[:_MOST_REASONS])]))
@@ -52,6 +54,7 @@ def gather(found: sources.Found, shelf: Shelf, options: Options) -> Comparison:
         options = options._replace(title=options.title and redactor.typed(options.title))
         # What can't be read can't tell which of its words are identifiers.
         unread, foreign = [_NAMELESS] * len(unread), [_NAMELESS] * len(foreign)
+    make_ids_distinct([run for unit in units for run in unit.runs])
     return Comparison(drives.drives(units, baseline, prefixes), options, unread, foreign)
 
 

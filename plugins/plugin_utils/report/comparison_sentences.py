@@ -27,11 +27,11 @@ def of_ranking(ranking: Ranking, chart: Chart | None) -> Iterator[Sentence]:
     chosen = [entry for entry in ranking.entries if entry.entrant in subjects] or valued[:1]
     for entry in chosen if valued else ():
         if not entry.values:
-            text = f"{entry.entrant.name} has no such figure. {entry.remark.rstrip('.')}."
+            text = f"{entry.entrant.label} has no such figure. {entry.remark.rstrip('.')}."
             yield Sentence(text, chart, f"{score.title}:")
             continue
         figure = _figure(entry, score) + f", the median of {len(entry.values)} runs," * (len(entry.values) > 1)
-        text, named = f"{entry.entrant.name} {run_sentences.reached(score, figure, entry.remark)}".rstrip(","), [entry]
+        text, named = f"{entry.entrant.label} {run_sentences.reached(score, figure, entry.remark)}".rstrip(","), [entry]
         if len(valued) > 1:
             place = 1 + [each.value for each in valued].index(entry.value)
             rival = next(each for each in valued if each is not entry)
@@ -39,7 +39,7 @@ def of_ranking(ranking: Ranking, chart: Chart | None) -> Iterator[Sentence]:
             text += f": {'best' if place == 1 else _ordinal(place)} of {len(valued)}, {_against(entry, rival, score)}"
             if not subjects and len(valued) > 2:
                 named.append(valued[-1])
-                text += f". {valued[-1].entrant.name} is last, with {_figure(valued[-1], score)}"
+                text += f". {valued[-1].entrant.label} is last, with {_figure(valued[-1], score)}"
         others = [each.entrant for each in valued if each not in named]
         yield Sentence(f"{text}.", chart, f"{score.title}:", _caveat([each.entrant for each in named], others, score))
 
@@ -87,7 +87,7 @@ def _figure(entry: Entry, score: Score) -> str:
 
 def _against(entry: Entry, rival: Entry, score: Score) -> str:
     ours, theirs = entry.value or 0, rival.value or 0
-    them = f"{rival.entrant.name} ({_figure(rival, score)}){_within_repeats(entry, rival)}"
+    them = f"{rival.entrant.label} ({_figure(rival, score)}){_within_repeats(entry, rival)}"
     if 100 * abs(ours - theirs) <= _LEVEL_PCT * abs(theirs):
         return f"level with {them}"
     if not theirs or not ours:
@@ -124,7 +124,7 @@ def _caveat(named: Sequence[Entrant], others: Sequence[Entrant], score: Score) -
     """A place in a ranking rests on the other drives' figures too."""
     warned = [each for each in others if run_sentences.warning_words(each.runs, score.phase, score.metric)]
     told = [*named, *warned] if len(warned) <= _MOST_WARNED else named
-    parts = [run_sentences.caveat([(each.name, each.runs) for each in told], score.phase, score.metric)]
+    parts = [run_sentences.caveat([(each.label, each.runs) for each in told], score.phase, score.metric)]
     if len(warned) > _MOST_WARNED:
         parts.append(f"Warning for {len(warned)} other drives in this ranking.")
     if len({each.mark for each in (*named, *others)}) > 1:

@@ -19,7 +19,8 @@ def fill(chart: Chart, ranked: Mapping[Entrant, BarGroup]) -> list[Entrant]:
     if len(everyone) <= MOST_SHOWN:
         chart.groups = list(ranked.values())
         return everyone
-    valued = sum(any(bar.value is not None for bar in group.bars) for group in ranked.values())
+    values = [group.bars[0].value for group in ranked.values()]
+    valued = sum(value is not None for value in values)
     centres = [at for at, each in enumerate(everyone) if each.highlighted or each.drive.baseline][:_MOST_CENTRES]
     kept = {*range(_TOP if centres else _TOP_ALONE), *range(valued - _BOTTOM, valued)}
     kept |= {at + step for at in centres for step in range(-_AROUND, _AROUND + 1)}
@@ -31,5 +32,7 @@ def fill(chart: Chart, ranked: Mapping[Entrant, BarGroup]) -> list[Entrant]:
             continue
         for at in places:
             group = ranked[everyone[at]]
-            chart.groups.append(group._replace(label=f"{at + 1}. {group.label}") if at < valued else group)
+            # Equals share a place.
+            place = 1 + values.index(values[at])
+            chart.groups.append(group._replace(label=f"{place}. {group.label}") if at < valued else group)
     return [each for at, each in enumerate(everyone) if at in kept]

@@ -11,8 +11,6 @@ from .contests import Contest
 from .entrants import Entrant
 
 _MOST_SUBJECTS = 2
-# Towards the ink or the paper, for a second and a third series. More of them keep the colours that tell their order.
-_SHADES = ((palette.INK, 0.75), (palette.PAPER, 0.55))
 
 
 def subjects(contest: Contest) -> list[Entrant]:
@@ -39,5 +37,10 @@ def of(entrant: Entrant, phase: str) -> dict[str, Chart]:
 
 
 def _pens(own: Pen) -> list[Pen]:
-    colours = [own.colour, *(palette.blend(own.colour, *shade) for shade in _SHADES)]
+    """None has another drive's colour. More than three series keep the colours that tell their order."""
+    colours = [
+        own.colour,
+        palette.blend(palette.MUTED, palette.PAPER, 0.25),
+        palette.blend(own.colour, palette.PAPER, 0.55),
+    ]
     return [palette.pen(at)._replace(colour=colour) for at, colour in enumerate(colours)]
