@@ -30,8 +30,11 @@ def of(entrant: Entrant, phase: str) -> dict[str, Chart]:
     found = {}
     for spec in (spec for spec in specs if spec["name"] in wanted):
         with suppress(NothingToDraw):
-            found[spec["name"]] = chart = kinds.chart_of(run, spec, phase, _pens(entrant.pen))
+            chart = kinds.chart_of(run, spec, phase, _pens(entrant.pen))
             chart.name, chart.drive = f"{chart.name}-own", entrant.name
+            # Whether a drive settled is lost under its first burst.
+            settles = any(point.get("settling") for point in run.points(phase))
+            found[spec["name"]] = kinds.with_zoom(chart)[-1] if settles else chart
     run.forget_samples()
     return found
 
