@@ -10,7 +10,7 @@ import pytest
 
 from ansible_collections.ssdlab.bench.plugins.module_utils import fio_output
 from support import synthetic
-from support.ansible import ENVIRONMENT, eventually, kill_and_await
+from support.ansible import ENVIRONMENT, eventually, kill_and_await, read_journal
 from support.drive_targets import digest, sh
 from support.runs import MIB, PURGE, counters, loop_device, paused, timed
 
@@ -117,7 +117,8 @@ def test_a_run_is_gated_and_redacted_as_it_ends_and_its_baseline_is_checked_befo
     assert "The gate passed" in lab.play("run", **gate, report_redact=True, report_dir=lab.folder / "out").ok().output
     assert "bench1" not in (lab.folder / "out/report.html").read_text()
 
-    (output,) = baseline.glob("raw/read/*.json*")
+    (measured,) = (line for line in read_journal(baseline / "journal.jsonl") if line.get("measured"))
+    (output,) = baseline.glob(f"{measured['output']}*")
     document = fio_output.read(output)
     document["jobs"][0]["read"]["runtime"] /= 1000
     document["jobs"][0]["read"]["iops"] *= 1000
