@@ -175,7 +175,7 @@ def test_write_errors_fail_the_run_and_keep_the_earlier_phases(lab):
     half = {"pattern": "seq", "bs": "128KiB", "read_pct": 0, "bytes": "25%"}
     phases = [PURGE, {"name": "part", "steps": [{"measure": half}]}, FILL, timed("last", 1)]
     lab.bench(drive_path=loop_device(lab, folder=folder), run_method=lab.method(*phases))
-    lab.play("run").refused("failed. ", "fio error", "-fill)")
+    lab.play("run").refused("failed. ", "fio error", "(in fill)")
     result = lab.result()
     assert (result.summary["status"], statuses(result)[:3]) == ("failed", ["complete", "complete", "failed"])
     assert result.points("part")[0]["bw_bytes_s"] > 0
