@@ -1,5 +1,6 @@
 """Lists the built-in methods, or checks one method."""
 
+from ..module_utils.errors import UserError
 from ..plugin_utils.run.action_base import Action, Json
 
 
@@ -11,6 +12,8 @@ class ActionModule(Action):
         from ..plugin_utils.run import preview
 
         settings = args["settings"]
+        if settings["run_save_method"] and not settings["run_method"]:
+            raise UserError("run_save_method writes a method out. Name that method or job file with run_method.")
         methods, lines = preview.of_one(settings) if settings["run_method"] else preview.of_all()
         self.say("\n".join(lines))
         return {"methods": methods}

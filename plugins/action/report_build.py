@@ -42,5 +42,6 @@ class ActionModule(Action):
             "status": outcome.status,
             "exact": outcome.exact,
             "passed": passed,
+            "bad_data": outcome.bad_data,
             **({"failed": True, "msg": "\n".join(verdict)} if passed is False else {}),
         }

@@ -7,7 +7,9 @@ from pathlib import Path
 from ansible import constants
 
 from ..module_utils.errors import UserError
+from ..module_utils.records.files import read_json
 from ..module_utils.records.standing import Standing
+from ..plugin_utils.figures import verification_words
 from ..plugin_utils.run.action_base import Action, Json
 from ..plugin_utils.run.company import Company, Sighting
 
@@ -21,7 +23,8 @@ class ActionModule(Action):
         work, runs, bench = args["work"], args["runs"], str(task_vars["inventory_hostname"])
         settings = work["settings"]
         # With no target, or no namespace where several have a run, the drive role says what to choose from.
-        run = runs[0] if runs and (settings["drive_path"] or (settings["drive_serial"] and len(runs) == 1)) else None
+        by_path = settings["drive_path"] or settings["drive_directory"]
+        run = runs[0] if runs and (by_path or (settings["drive_serial"] and len(runs) == 1)) else None
         # Each ansible-playbook makes a temporary folder of its own, which all of its workers know.
         invocation = hashlib.sha256(constants.DEFAULT_LOCAL_TMP.encode()).hexdigest()[:12]
         benches = {bench: Sighting(method=work["method"]["name"], history=[])} | _benches(args, task_vars)
@@ -39,7 +42,7 @@ class ActionModule(Action):
         if chosen.move in ("follow", "resume", "keep") and subject["command"]:
             answer["continued"] = subject["command"]["id"]
         if chosen.move == "keep":
-            return answer | {"outcome": _kept(subject, Path(settings["results_dir"]))}
+            return answer | {"outcome": _kept(subject, Path(settings["results_dir"]), settings["report_units"])}
         return answer | ({"outcome": {"status": "left alone"}} if chosen.move == "leave" else {})
 
 
@@ -52,9 +55,11 @@ def _benches(args: Json, task_vars: Json) -> dict[str, Sighting | None]:
     }
 
 
-def _kept(receipt: Standing, results_dir: Path) -> Json:
-    outcome = {"status": "complete", "id": receipt["id"]}
+def _kept(receipt: Standing, results_dir: Path, units: str) -> Json:
+    outcome: Json = {"status": "complete", "id": receipt["id"]}
     folder = results_dir / Path((receipt["collection"] or {}).get("folder", receipt["id"])).name
     # Another controller may have collected it.
     report = folder / "report.html"
+    if bad_data := verification_words.failure((read_json(folder / "summary.json") or {}).get("phases", {}), units):
+        outcome |= {"failure": bad_data, "ways": []}
     return outcome | ({"folder": str(folder), "report": str(report)} if report.exists() else {})

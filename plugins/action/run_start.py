@@ -17,12 +17,14 @@ if TYPE_CHECKING:
 
 # Before this version, fio's completion latency is garbage with sqthread_poll.
 _SQPOLL_FIO = (3, 36)
+_SPRANDOM_FIO = (3, 41)
 
 
 class ActionModule(Action):
     def act(self, args: Json, task_vars: Json) -> Json:
         from ..plugin_utils.plan import describe, planner
         from ..plugin_utils.run import bundle
+        from ..plugin_utils.run.work import remarks
 
         work, drive, host, tools = (args[key] for key in ("work", "drive", "host", "tools"))
         resume = args.get("resume") or {}
@@ -30,7 +32,7 @@ class ActionModule(Action):
         # Tuning allows io_uring, and came after the look at the bench.
         bench = args["bench"] | {"polling": host["polled"]} | ({"io_uring": True} if settings["host_tune"] else {})
         plan = planner.plan(method, drive, bench, settings)
-        _require_sound_latency(plan, tools["fio"]["version"])
+        _require_able_fio(plan, tools["fio"]["version"])
         deviations = bundle.deviations(plan, drive, host, tools)
         target = " ".join(
             filter(None, [drive["model"], drive["serial"], f"({drive['path']}, {show_bytes(drive['capacity_bytes'])})"])
@@ -46,6 +48,7 @@ class ActionModule(Action):
                         heading,
                         *describe.table(plan.data),
                         *describe.deviations(deviations),
+                        *remarks(work),
                         f"  Plan and jobs: {folder}",
                     ]
                 )
@@ -61,7 +64,7 @@ class ActionModule(Action):
         order = {
             "folder": resume.get("folder") or f"{args['bench']['state_root']}/{drive['key']}",
             "bundle": base64.b64encode(
-                bundle.pack({} if resume else bundle.result_files(plan, method, manifest))
+                bundle.pack({} if resume else bundle.result_files(plan, method, manifest, work.get("original")))
             ).decode(),
             "orders": orders,
             "resumes": resume.get("id"),
@@ -73,9 +76,17 @@ class ActionModule(Action):
         return started
 
 
-def _require_sound_latency(plan: Plan, version: str) -> None:
-    polled = any("sqthread_poll=1" in job for job in plan.jobs.values())
-    if polled and tuple(map(int, re.findall(r"\d+", version)[:2])) < _SQPOLL_FIO:
+def _require_able_fio(plan: Plan, version: str) -> None:
+    def lacks(option: str, since: tuple[int, int]) -> bool:
+        used = any(f"\n{option}=1\n" in job for job in plan.jobs.values())
+        return used and tuple(map(int, re.findall(r"\d+", version)[:2])) < since
+
+    if lacks("sprandom", _SPRANDOM_FIO):
+        raise UserError(
+            f"tools_fio is fio {version}, which has no sprandom. Use 3.41 or later, or unset tools_fio or "
+            "run_sprandom_spare_pct."
+        )
+    if lacks("sqthread_poll", _SQPOLL_FIO):
         raise UserError(
             f"tools_fio is fio {version}, which reports wrong latencies with sqthread_poll. Use 3.36 or later, or "
             "unset tools_fio."

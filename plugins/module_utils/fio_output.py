@@ -38,6 +38,7 @@ _ERRORS = {
     28: "the drive is gone or has shrunk, or the disk under a scratch file is full",
     30: "the drive has become read-only",
     61: "the drive reported a medium error",
+    84: "the data that was read back is not what was written",
     95: "the drive or the kernel does not support one of the job's options, such as polling",
     110: "the drive timed out",
 }
@@ -89,6 +90,12 @@ class Job(Work):
     def uses(self, *options: str) -> bool:
         """Whether any of these fio options was turned on."""
         return any(self.options.get(option, "0") != "0" for option in options)
+
+    @property
+    def read_back_s(self) -> float:
+        """What the reads that verify a job's writes add to its time. fio times them apart."""
+        only_writes = re.match("(rand)?(trim)?write", self.options.get("rw", "")) and not self.uses("verify_backlog")
+        return min(self.read.runtime_s, self.write.runtime_s) if only_writes else 0
 
     def fell_under_floor(self, said: str) -> bool:
         """fio gives a missed minimum rate the code of an I/O error. Only its messages tell the two apart."""
@@ -144,13 +151,18 @@ def read(path: Path) -> Json:
 
 def job(document: Json, name: str | None = None) -> Job:
     """The job entry of this name, or the first."""
+    return entries(document, name)[0]
+
+
+def entries(document: Json, name: str | None = None) -> list[Job]:
+    """Those of this name, or all. Without group_reporting, each thread has one."""
     try:
-        for entry in document["jobs"]:
-            if name is None or entry["jobname"] == name:
-                return _job(entry, document)
+        found = [_job(entry, document) for entry in document["jobs"] if name is None or entry["jobname"] == name]
     except (KeyError, TypeError, ValueError, AttributeError) as error:
         raise UserError(f"fio's output lacks a figure, or holds one that can't be right ({error!s:.80}).") from None
-    raise UserError("fio's output holds no job" + (f" named {name}." if name else "."))
+    if not found:
+        raise UserError("fio's output holds no job" + (f" named {name}." if name else "."))
+    return found
 
 
 def together(parts: Sequence[Work]) -> Work:
@@ -168,10 +180,15 @@ def in_turn(parts: Sequence[Work]) -> Work:
     runtime_s = sum(part.runtime_s for part in parts)
     if len(parts) == 1 or not runtime_s:
         return together(parts)
+    return within(parts, runtime_s)
+
+
+def within(parts: Sequence[Work], runtime_s: float) -> Work:
+    """Work done in this time, in whatever order."""
     return _combine(
         parts,
-        iops=sum(part.ios for part in parts) / runtime_s,
-        bw_bytes_s=sum(part.bytes for part in parts) / runtime_s,
+        iops=sum(part.ios for part in parts) / (runtime_s or math.inf),
+        bw_bytes_s=sum(part.bytes for part in parts) / (runtime_s or math.inf),
         runtime_s=runtime_s,
     )
 

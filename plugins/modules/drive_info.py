@@ -11,17 +11,22 @@ description:
   - Finds a drive by its serial, or a rehearsal's target by its path, and returns its facts. It writes nothing.
   - Fails on a target that is in use, holds data, or cannot be purged as asked.
     A run makes the same checks again when it takes hold of the target.
-  - With neither O(serial) nor O(path), it fails with a list of the bench's drives and what each holds.
+  - With O(read_only) it only has to be readable, and a O(directory) needs only room and the right to write there.
+  - With none of O(serial), O(path) and O(directory), it fails with a list of the bench's drives and what each holds.
 author: The ssdlab.bench maintainers
 extends_documentation_fragment: ssdlab.bench.drive
 options:
   size_bytes:
-    description: The size of the scratch file. This module does not create it.
+    description: The size of the scratch file, or of the file in O(directory). This module does not create it.
     type: int
   allow_data_loss:
     description: Accept a target with a signature, or an existing file. A target in use is never accepted.
     type: bool
     default: false
+  purges:
+    description: Whether the drive is to be purged at all. If not, it need not be able to be.
+    type: bool
+    default: true
   purge:
     description: How the target is to be erased.
     type: str
@@ -88,6 +93,12 @@ drive:
     hardware:
       description: LBA formats, power states, APST, temperature limits, PCIe payload sizes, IOMMU and SATA link power.
       type: dict
+    read_only:
+      description: Whether the target is only to be read. It then has no purge.
+      type: bool
+    file_system:
+      description: Only for a O(directory). Its type and options, whether it has direct I/O, and the drives under it.
+      type: dict
     busy:
       description: Whether a run holds the target. Such a target is not checked.
       type: bool
@@ -113,6 +124,7 @@ def main() -> None:
             "size_bytes": {"type": "int"},
             "allow_data_loss": {"type": "bool", "default": False},
             "purge": {"type": "str", "choices": ["auto", "secure_erase", "sanitize", "discard"], "default": "auto"},
+            "purges": {"type": "bool", "default": True},
             "indirection_unit_bytes": {"type": "int"},
             "leftover_uuid": {"type": "str"},
             "guard": {"type": "bool", "default": True},

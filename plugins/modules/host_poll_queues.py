@@ -9,7 +9,8 @@ short_description: Give an NVMe drive its poll queues without a reboot
 description:
   - Sets C(poll_queues) in the running nvme driver, and rebinds the named drive if its count differs. No other drive
     is touched. The drive's kernel names may move. The setting does not outlast a reboot.
-  - A drive with any namespace that is mounted, held or open is not rebound. More queues than CPUs are refused.
+  - A drive with any namespace that is mounted, held or open is not rebound, nor is one with O(read_only).
+  - More queues than CPUs are refused.
 author: The ssdlab.bench maintainers
 extends_documentation_fragment: ssdlab.bench.drive
 options:
@@ -46,7 +47,7 @@ def converge(module: AnsibleModule) -> dict[str, object]:
     if not 0 <= count <= most:
         raise UserError(f"{count} poll queues are refused: give 0 to {most}, the number of this bench's CPUs.")
     target = options.target(module.params)
-    disk = target.disk if target and target.kind == "nvme" else None
+    disk = target.disk if target and target.kind == "nvme" and not module.params["read_only"] else None
     driver_differs = polling.parameter() not in (count, None)
     if driver_differs and not module.check_mode:
         with system.explained("Cannot set the nvme driver's poll_queues"):

@@ -9,6 +9,7 @@ short_description: Set a drive's block queue to the method's values
 description:
   - Sets C(rq_affinity) to 1, C(nomerges) to 2 and the scheduler to C(none), in the running kernel.
   - With native NVMe multipath, it sets the hidden disks that carry the I/O.
+  - With O(read_only) or O(directory), it sets nothing.
 author: The ssdlab.bench maintainers
 extends_documentation_fragment: [ssdlab.bench.drive, ssdlab.bench.conditions.queue]
 options:
@@ -60,6 +61,8 @@ def main() -> None:
         target = options.target(module.params)
         if target is None:
             raise UserError("No drive is named. Give serial or path.")
+        if module.params["read_only"]:
+            module.exit_json(changed=False, differed=[])
         restore = module.params["state"] == "absent"
         differed = queue_settings.apply(target.path, module.params["settings"], restore, module.check_mode)
         module.exit_json(changed=bool(differed), differed=differed)

@@ -88,4 +88,8 @@ passed:
   description: The verdict of the gate, or null without O(tolerance_pct).
   type: bool
   returned: unless in check mode
+bad_data:
+  description: For one run with a verification that failed, the sentences that name its bad ranges. Otherwise null.
+  type: str
+  returned: unless in check mode
 """

@@ -8,8 +8,8 @@ DOCUMENTATION = r"""
 module: run_start
 short_description: Start or resume a run, which then goes on without the controller
 description:
-  - B(This erases the drive.) It plans the run, sends the plan, the jobs and the runner to the bench, and starts the
-    runner.
+  - B(This erases the drive), unless that is read-only or a folder. It plans the run, sends the plan, the jobs and the
+    runner to the bench, and starts the runner.
   - It returns once the runner has guarded and locked the drive, fio has accepted every job, and a short read has
     worked.
   - In check mode it only saves C(plan.json) and C(jobs/) on the controller, and prints the plan.

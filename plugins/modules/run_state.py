@@ -8,7 +8,8 @@ DOCUMENTATION = r"""
 module: run_state
 short_description: Read, stop, pack or remove the run that a bench keeps
 description:
-  - Runs are found by their own records, so this works when the drive is gone. It never touches a drive.
+  - Runs are found by their own records, so this works when the drive is gone.
+  - Its one change to a drive is that V(query) puts back a write cache that a crashed run left switched.
 author: The ssdlab.bench maintainers
 options:
   state:
@@ -33,7 +34,7 @@ options:
     description: Its NVMe namespace.
     type: int
   path:
-    description: The path of a target with no serial.
+    description: The path of a target with no serial, or the folder of a test file.
     type: str
   folder:
     description: The folder of one run, as V(query) returns it.
@@ -89,11 +90,12 @@ archive:
 from pathlib import Path
 
 from ansible.module_utils.basic import AnsibleModule
+from ansible.module_utils.common.warnings import warn
 
 from ..module_utils.errors import UserError
 from ..module_utils.host import resources
 from ..module_utils.records.files import Json
-from ..module_utils.runner import collect, signals, standing, watch
+from ..module_utils.runner import cache_loan, collect, signals, standing, watch
 from ..module_utils.runner.store import Store, default_root
 
 
@@ -104,7 +106,11 @@ def act(params: Json, check_mode: bool) -> dict[str, object]:
         return {"changed": check_mode or collect.note_compared(root, params["id"])}
     if state == "query":
         wanted = standing.Wanted(params["serial"], params["namespace"], params["path"])
+        changed, faults = (False, []) if check_mode else cache_loan.put_back_abandoned(root, wanted)
+        for fault in faults:
+            warn(fault)
         return {
+            "changed": changed,
             "runs": standing.runs(root, wanted),
             "collected": standing.last_collected(root, wanted),
             "history": standing.history(root, wanted),

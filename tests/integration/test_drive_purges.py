@@ -12,6 +12,7 @@ from ansible_collections.ssdlab.bench.plugins.module_utils.errors import UserErr
 from support.ansible import eventually
 from support.drive_advice import refused
 from support.drive_bench import write
+from support.drive_targets import NEED_CONSENT, NEVER_ACCEPTED
 
 NAMES = {"nvme": "nvme0n1", "sata": "sda"}
 BLOCK_ERASE = ["BLOCK_ERASE_EXT command"]
@@ -110,6 +111,23 @@ def test_a_drive_without_discard_is_refused(bench):
     write(bench.sysfs("sda"), queue__discard_max_bytes=0)
     with pytest.raises(UserError, match="does not support discard"):
         describe({"serial": "S1", "purge": "discard"})
+
+
+def test_a_method_with_no_purge_takes_such_a_drive_under_the_same_guard_and_never_purges_it(bench):
+    add(bench, "sata", {})
+    write(bench.sysfs("sda"), queue__discard_max_bytes=0)
+    drive = describe({"serial": "S1", "purge": "discard", "purges": False})
+    assert (drive["purge"], drive["deviations"]) == (None, [])
+    with Claim(drive) as claim, pytest.raises(UserError, match="not checked for a purge"):
+        claim.purge()
+    assert erase_commands(bench) == []
+
+
+@pytest.mark.parametrize("name", ["file system", "mounted"])
+def test_without_a_purge_data_is_guarded_all_the_same(targets, name):
+    path = (NEED_CONSENT | NEVER_ACCEPTED)[name][0](targets)
+    with pytest.raises(UserError, match="Refusing"):
+        describe({"path": str(path), "purges": False})
 
 
 def test_a_namespace_added_in_mid_run_stops_the_next_purge(bench):

@@ -1,9 +1,13 @@
 """report_baseline with report_tolerance_pct."""
 
+from contextlib import nullcontext
+
 import pytest
 
 from ansible_collections.ssdlab.bench.plugins.module_utils.errors import UserError
-from ansible_collections.ssdlab.bench.plugins.plugin_utils.report import comparison_summary
+from ansible_collections.ssdlab.bench.plugins.plugin_utils.report import build, comparison_summary
+from ansible_collections.ssdlab.bench.plugins.plugin_utils.run.baseline import require_usable
+from ansible_collections.ssdlab.bench.plugins.plugin_utils.vocabulary import settings
 from support import synthetic
 from support.comparing import READS, gathered, leads, page_of, reads_at, run_at, sentences
 
@@ -112,3 +116,30 @@ def test_a_baseline_alone_gives_the_differences_and_marks_other_terms(baseline, 
     assert "20% better" in wait.text and "Not like for like" in wait.caveat
     with pytest.raises(UserError, match="shares no phase"):
         gathered(synthetic.write(tmp_path, multiple=0.01, run_only=["fill"]), baseline=str(baseline))
+
+
+IN_FOLDER = {"file_system": {"type": "xfs", "options": [], "layers": [], "drives": [], "direct_io": True}}
+FOLDER = {"drive_directory": "/mnt/data", "drive_size": 2**30}
+
+
+@pytest.mark.parametrize(
+    ("drive", "theirs", "ours", "complaint"),
+    [
+        ({}, {}, {}, None),
+        ({"read_only": True}, {}, {"drive_read_only": True}, None),
+        (IN_FOLDER, FOLDER, FOLDER | {"drive_directory": "/srv"}, None),
+        ({}, {}, {"drive_read_only": True}, "drive_read_only: no there, and yes here"),
+        (IN_FOLDER, FOLDER, {}, "drive_directory: yes there, and no here"),
+        (IN_FOLDER, FOLDER, FOLDER | {"drive_size": 2**31}, "drive_size: 1073741824 there, and 2147483648 here"),
+        ({}, {}, {"run_sprandom_spare_pct": 14.5}, "run_sprandom_spare_pct: no there, and 14.5 here"),
+    ],
+)
+def test_what_the_gate_would_refuse_is_refused_before_the_run(tmp_path, drive, theirs, ours, complaint):
+    old = reads_at(tmp_path, 1000, "X", 1, drive=drive)
+    synthetic.edit(old, "manifest.json", lambda manifest: manifest["variables"].update(theirs))
+    chosen = {
+        "settings": settings.read({"report_baseline": str(old), "report_tolerance_pct": 5, **ours}),
+        "fingerprint": build.load(old).summary["method"]["fingerprint"],
+    }
+    with pytest.raises(UserError, match=complaint) if complaint else nullcontext():
+        require_usable(chosen, reproduce=False)

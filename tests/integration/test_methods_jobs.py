@@ -38,11 +38,19 @@ def shares(items):
     return {item: 100 * count / counts.total() for item, count in counts.items()}
 
 
-@pytest.mark.parametrize("name", load.built_in_names())
+@pytest.mark.parametrize(
+    "name",
+    [
+        # These have the most jobs, and other methods have their options.
+        pytest.param(name, marks=[pytest.mark.full] * (name in ("essd_legacy", "snia_hir")))
+        for name in load.built_in_names()
+    ],
+)
 def test_fio_accepts_every_job_at_full_scale(fio, tmp_path, name):
     planned = plan(name)
     drive = sparse(tmp_path / "drive", PM983_BYTES)
-    assert {entry["status"] for entry in planned.data["phases"] if not entry["name"].startswith("iu_")} == {"planned"}
+    meant = [each for each in planned.data["phases"] if each["reason"] != "Only with drive_read_only."]
+    assert {entry["status"] for entry in meant if not entry["name"].startswith("iu_")} == {"planned"}
     for text in planned.jobs.values():
         (tmp_path / "job.fio").write_text(text)
         tryout.parse(str(fio), str(drive), tmp_path / "job.fio")

@@ -72,6 +72,7 @@ def test_anandtech_names_the_lowest_depth_that_reaches_the_limit(lab, limited):
     assert points[512]["iops"] * points[512]["lat_mean_us"] / 1e6 == pytest.approx(512, rel=0.1)
 
 
+@pytest.mark.full
 def test_the_spare_end_of_a_drive_stays_unwritten(lab):
     targets = lab.enter_context(Targets(lab.folder, 8 * MIB))
     backing = Path(targets.file())

@@ -24,6 +24,7 @@ def without_inventory(folder, *arguments):
     return Played(done.returncode, done.stdout + done.stderr)
 
 
+@pytest.mark.full
 def test_the_methods_are_listed_with_their_sources_with_no_inventory(tmp_path):
     output = without_inventory(tmp_path).ok().output
     assert re.findall(r"^(\w+)  .+\n +Source: ", output, re.MULTILINE) == load.built_in_names()

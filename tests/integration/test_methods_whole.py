@@ -15,6 +15,9 @@ TIME_SCALES = {
     "jesd219": 0.003,
     "snia_iops": 0.001,
     "cdm": 0.005,
+    "ezfio": 0.002,
+    "snia_throughput": 0.002,
+    "snia_latency": 0.001,
 }
 
 

@@ -72,6 +72,7 @@ def device(lab):
     return made
 
 
+@pytest.mark.full
 def test_the_method_runs_to_a_report_and_leaves_nothing(lab):
     device = loop_device(lab, 2 * SIZE)
     lab.bench(drive_path=device)

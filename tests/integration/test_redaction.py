@@ -21,7 +21,7 @@ from support.identifier_search import without_texts
 
 STORED = sorted(ROOT.glob("tests/fixtures/format*/*.tar.gz"))
 # These have hundreds of steps, and no kind of file that the others lack.
-LONG = ("cssd_extended", "cssd_legacy", "essd_legacy", "snia_iops")
+LONG = ("cssd_extended", "cssd_legacy", "essd_legacy", "snia_iops", "snia_throughput", "snia_latency", "snia_hir")
 SERIAL, BENCH, WWN, NGUID = "S4EVNX0M712345K", "gandalf", "5002538d41c7e9a3", "3634473052b0a1c20025384500000001"
 ROOT_UUID, MAC, IP, VENDOR = "41d60826-8539-413e-bd31-9a2a9fe122e3", "52-54-00-ab-cd-ef", "10.20.30.40", "LOT-77-A"
 METHOD = """
@@ -111,7 +111,8 @@ def test_a_stored_result_keeps_its_figures_and_can_be_reproduced(stored, tmp_pat
     run = build.load(path)
     copy = folder.copy(run.result, tmp_path / "public")
     assert build.load(copy).summary == run.summary == Redactor([identifiers.of_result(run.result)]).summary(run.summary)
-    assert manifest_of(copy)["left_out"] == ["raw/0003-transactions/mariadb.txt"] * ("oltp" in stored.name)
+    left_out = {"oltp.tar.gz": ["raw/0003-transactions/mariadb.txt"], "guide.tar.gz": ["original.fio"]}
+    assert manifest_of(copy)["left_out"] == left_out.get(stored.name, [])
     assert not any(b"bench1" in (copy / name).read_bytes() for name in ("manifest.json", "journal.jsonl", "plan.json"))
     chosen = work.choose(settings.read({"run_from": str(copy)}), None, reproduce=True)
     assert chosen["fingerprint"] == run.manifest["method"]["fingerprint"]

@@ -63,6 +63,8 @@ def test_warnings_name_a_point_and_a_step_in_words(two_phases):
 @pytest.mark.parametrize("axis", [*sorted(AXES.keys() - {"load"}), "clients"])
 def test_the_bench_words_a_point_as_charts_do(axis):
     values = {"pattern": ["seq", "rnd"], "block_bytes": [512, 2**17], "range_bytes": [68_719_424, 2**33]}
+    values["offset_bytes"] = [0, 192_039_424_819, 1_228_800_000_000]
+    values["write_cache"] = ["enabled", "disabled", "unchanged"]
     for value in values.get(axis, [1, 70, 1200]):
         point = {axis: value}
         assert step_words.what({"kind": "fio", "point": point}) == selection.describe(point, point, "MB")

@@ -32,7 +32,9 @@ def test_check_shows_that_each_method_s_result_arrives_from_122_tb(lab):
     roomy = small_file_system(lab, "roomy", "1t")
     device = loop_device(lab, 122_880 * 10**9, folder=roomy)
     for name in load.built_in_names():
-        lab.bench(name, drive_path=device, run_method=name, run_state_dir=roomy / "state", results_dir=roomy / name)
+        # etcd runs on a file system only.
+        target = {"drive_path": None, "drive_directory": lab.folder} if name == "etcd" else {"drive_path": device}
+        lab.bench(name, **target, run_method=name, run_state_dir=roomy / "state", results_dir=roomy / name)
     # One at a time, since they share the device.
     output = lab.play("run", "--check", "--forks=1").ok().output
     assert output.count("within the limits of 256 GiB and 500,000 files") == len(load.built_in_names())

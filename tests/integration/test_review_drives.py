@@ -7,6 +7,7 @@ import pytest
 
 from ansible_collections.ssdlab.bench.plugins.module_utils.errors import UserError
 from ansible_collections.ssdlab.bench.plugins.plugin_utils.report import comparison_page, comparison_summary
+from ansible_collections.ssdlab.bench.plugins.plugin_utils.report.page import Items
 from support import attached_files, synthetic
 from support.comparing import READS, gathered, leads, of_drive, page_of, reads_at, rows, run_at, sentences
 
@@ -200,3 +201,36 @@ def test_any_library_gives_each_run_one_drive_and_each_drive_its_own_name_and_co
         assert len(terms) == 1
     page = comparison_page.page(made)
     assert all(any(each.chart is chart for chart in page.charts()) for each in sentences(page))
+
+
+BURSTS = WRITES.replace("name: writes", "name: bursts\ncaveat: Only seconds.").replace("title: Writes", "title: Bursts")
+
+
+@pytest.mark.parametrize("depth", ["", ", qd: 1"])
+def test_a_burst_meets_no_claim_that_another_run_measured(tmp_path, depth):
+    sheet = {"datasheet.yml": f"seq_write: {{speed: 400 MB/s{depth}}}"}
+    reads_at(tmp_path, 300, "X", 1, WRITES)
+    attached_files.attach(reads_at(tmp_path, 3000, "X", 2, BURSTS), sheet)
+    attached_files.attach(reads_at(tmp_path, 2000, "Y", 3, BURSTS), sheet)
+    found = {row[0]: row[4:] for row in rows(page_of(tmp_path), "Claims against measurements")}
+    assert found["X"] == ["300 MB/s", "75%", "no", "Write, 128 KiB, QD1"]
+    assert found["Y"] == ["2,000 MB/s", "500%", "yes", "Write, 128 KiB, QD1, Bursts"]
+
+
+def test_nor_does_a_later_read_only_run(tmp_path):
+    attached_files.attach(reads_at(tmp_path, 900, "X", 1), {"datasheet.yml": "seq_read: 1000 MB/s"})
+    reads_at(tmp_path, 3000, "X", 2, drive={"read_only": True})
+    assert [row[4] for row in rows(page_of(tmp_path), "Claims against measurements")] == ["900 MB/s"]
+
+
+@pytest.mark.parametrize("troubled", [False, True])
+def test_a_comparison_opens_with_a_methods_caveat_and_a_failing_drive(tmp_path, troubled):
+    runs = [reads_at(tmp_path, 900, name, seed, BURSTS if troubled else WRITES) for seed, name in enumerate("XY", 1)]
+    after = {"critical_warning": 4 * troubled}
+    synthetic.edit(runs[1], "manifest.json", lambda manifest: manifest["smart"]["after"].update(after))
+    page = page_of(*runs)
+    assert leads(page).count("Bursts:") == troubled
+    lists = [block for block in page.opening if isinstance(block, Items)]
+    assert [(each.title, [item[:2] for item in each.items]) for each in lists] == [
+        ("Drive health: failing", ["Y:"])
+    ] * troubled

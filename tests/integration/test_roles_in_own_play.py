@@ -17,6 +17,7 @@ def use(role, **parameters):
     return {"role": f"ssdlab.bench.{role}", **parameters}
 
 
+@pytest.mark.full
 def test_the_host_role_alone_and_the_run_role_twice(lab):
     one, two = devices = [loop_device(lab, SIZE, name) for name in ("one", "two")]
     before = [counters(device)["discarded"] for device in devices]
@@ -40,6 +41,7 @@ def test_the_host_role_alone_and_the_run_role_twice(lab):
     assert [item["expected"] for item in first["host"]["conditions"] if item["name"] == "polling"] == ["not used"]
 
 
+@pytest.mark.full
 def test_each_other_role_takes_the_variables_that_it_needs_as_parameters(lab, fio):
     device = loop_device(lab, SIZE)
     sh("mkfs.ext4", "-q", device)

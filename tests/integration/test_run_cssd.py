@@ -4,9 +4,6 @@ import json
 import re
 import subprocess
 import tempfile
-import threading
-import time
-from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -16,6 +13,7 @@ from support.ansible import QUICK, ROOT
 from support.drive_targets import digest, sh
 from support.planning import PM983_BYTES
 from support.runs import FILL, MIB, PURGE, counters, loop_device, paused, small_file_system
+from support.write_pauses import pauses_s
 
 
 def blank_sectors(path):
@@ -23,6 +21,7 @@ def blank_sectors(path):
     return [start for start in range(0, len(data), 512) if not any(data[start : start + 512])]
 
 
+@pytest.mark.full
 def test_each_fill_writes_every_byte_and_the_trim_takes_the_last_quarter(lab):
     size, backing = 16 * MIB + 81_920, lab.folder / "drive.img"
     device = loop_device(lab, size)
@@ -41,6 +40,7 @@ def test_each_fill_writes_every_byte_and_the_trim_takes_the_last_quarter(lab):
 
 
 @pytest.mark.rate
+@pytest.mark.full
 def test_idle_times_are_right_within_100_ms_at_the_device(lab):
     # These steps are so short that a journal write to a busy disk could outlast one.
     in_ram = small_file_system(lab, "ram", "200m")
@@ -53,23 +53,7 @@ def test_idle_times_are_right_within_100_ms_at_the_device(lab):
     idles = [0.25, 0.5, 1.5, 3]
     lab.bench(drive_path=device)
     method = lab.method({"name": "reclaim", "sweep": {"idle": [f"{idle}s" for idle in idles]}, "steps": steps})
-    moments, done = [], threading.Event()
-
-    def watch():
-        seen = counters(device)["written"]
-        while not done.wait(0.002):
-            if (now := counters(device)["written"]) != seen:
-                seen = now
-                moments.append(time.monotonic())
-
-    watcher = threading.Thread(target=watch)
-    watcher.start()
-    lab.callback(done.set)
-    lab.play("run", run_method=method).ok()
-    done.set()
-    assert [later - earlier for earlier, later in pairwise(moments) if later - earlier > 0.14] == pytest.approx(
-        idles, abs=0.1
-    )
+    assert pauses_s(device, lambda: lab.play("run", run_method=method).ok()) == pytest.approx(idles, abs=0.1)
 
 
 def test_check_gives_the_full_scale_plan_and_writes_nothing(lab, fio):

@@ -45,6 +45,7 @@ def test_a_scaled_essd_completes_with_bootbench_run_for_real(lab):
 
 
 @pytest.mark.rate
+@pytest.mark.full
 def test_a_sweep_reports_a_known_rate_and_its_queue_depths_with_short_gaps(lab):
     # From 8 MiB/s up, the throttle lets less than its limit through at QD256, under bare fio too.
     limit = 4 * MIB

@@ -153,6 +153,7 @@ def test_a_file_system_made_during_the_break_is_not_erased_by_the_resume(lab):
     assert digest(device) == before
 
 
+@pytest.mark.full
 def test_stop_reports_what_there_is_and_restart_gives_it_up(lab):
     lab.bench(drive_path=loop_device(lab), run_method=lab.method(PURGE, FILL, timed("long", 3000), timed("last", 1)))
     following = lab.start("run")
@@ -237,7 +238,8 @@ def test_of_two_playbooks_started_at_once_exactly_one_runs(lab, state_dirs):
     assert set(phases_run(lab.result()).values()) == {1}
 
 
-@pytest.mark.parametrize("ramp", [pytest.param("0s", marks=pytest.mark.full), "300ms"])
+@pytest.mark.full
+@pytest.mark.parametrize("ramp", ["0s", "300ms"])
 def test_a_foreign_write_is_warned_of_in_its_phase_only(lab, ramp):
     device = loop_device(lab)
     busy = timed("busy", 4, read_pct=50, workload={"ramp": ramp})

@@ -83,6 +83,7 @@ def test_mending_a_refused_bench_does_not_erase_the_one_that_ran(lab):
     assert (ran.purges, refused.purges) == (1, 1)
 
 
+@pytest.mark.full
 def test_after_a_broken_gnuplot_the_same_command_only_builds_the_report(lab):
     drive = bench(lab)
     failed = lab.start("run", environment=broken_gnuplot(lab)).wait().refused("no font")

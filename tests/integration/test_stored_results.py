@@ -17,6 +17,8 @@ from ansible_collections.ssdlab.bench.plugins.plugin_utils.vocabulary import set
 from support.ansible import ROOT
 
 STORED = sorted(ROOT.glob("tests/fixtures/format*/*.tar.gz"))
+# These take longest to draw, and another method has their kinds of step.
+LONG = ("cssd_extended", "cssd_legacy", "essd_legacy", "snia_throughput", "snia_latency", "snia_hir")
 # Stored figures that were wrong, with their right values.
 CORRECTED = {"act.phases.act.points[20].held": True}
 # These drives are so small that the first phase of writes settles them. The stored anandtech has no random write.
@@ -43,11 +45,15 @@ def assert_kept(then, now, place):
         assert now == (pytest.approx(then) if isinstance(then, float) else then), place
 
 
-def test_each_method_has_one():
-    assert {path.name.removesuffix(".tar.gz") for path in STORED} == set(load.built_in_names())
+def test_each_method_has_one_and_so_has_a_job_file():
+    assert {path.name.removesuffix(".tar.gz") for path in STORED} == {*load.built_in_names(), "guide"}
 
 
-@pytest.mark.parametrize("path", STORED, ids=lambda path: f"{path.parent.name}/{path.name}")
+@pytest.mark.parametrize(
+    "path",
+    [pytest.param(path, marks=[pytest.mark.full] * path.name.startswith(LONG)) for path in STORED],
+    ids=lambda path: f"{path.parent.name}/{path.name}",
+)
 def test_a_stored_result_gives_the_same_figures_and_can_be_reproduced(path, tmp_path):
     folder = archive.unpack(path, tmp_path)
     then = json.loads((folder / "summary.json").read_text())

@@ -129,6 +129,25 @@ def test_draws_that_end_steady_on_a_drive_that_was_never_filled_are_not_settled(
     assert result.with_free_flash() == spoiled
 
 
+@pytest.mark.parametrize(
+    ("drawn", "each_round", "spoiled"),
+    [
+        ([], {"bytes": "10%"}, ["rounds"]),
+        ([], {"bytes": "50%"}, []),
+        ([WRITE | {"bytes": "100%"}], {"bytes": "10%"}, []),
+        ([], {"bytes": "10%", "range": "25%"}, []),
+    ],
+)
+def test_rounds_that_end_soon_after_a_sequential_fill_are_not_settled(lab, drawn, each_round, spoiled):
+    rule = {"rule": "rounds", "at_most": 2, "window": 2, "span_pct": 100, "change_pct": 100, "track": {"qd": 1}}
+    phases = [
+        measuring("fill", WRITE | {"pattern": "seq", "bytes": "100%"}, *drawn),
+        measuring("rounds", WRITE | each_round, sweep={"qd": [1]}, repeat=rule),
+    ]
+    result = DirectRun(lab, loop_device(lab, MIB), lab.method(PURGE, *phases)).summarised()
+    assert result.with_free_flash() == spoiled
+
+
 def test_a_runner_that_is_held_up_between_two_jobs_leaves_a_gap_and_is_named(lab):
     brief = READ | {"rate": 100, "time": "1s", "log": True}
     run = DirectRun(lab, loop_device(lab), lab.method(measuring("first", brief), measuring("second", brief)))

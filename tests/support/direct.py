@@ -1,5 +1,7 @@
 """Runs a method with the real planner, runner and figures, but no Ansible, which would add 15 s to each test."""
 
+import os
+
 from ansible_collections.ssdlab.bench.plugins.module_utils.drive import facts
 from ansible_collections.ssdlab.bench.plugins.module_utils.host import facts as host_facts
 from ansible_collections.ssdlab.bench.plugins.module_utils.host import resources
@@ -17,7 +19,8 @@ class DirectRun:
 
     def __init__(self, lab, path, method, size=None, polled=False, **variables):
         chosen = work.choose(settings.read({"run_method": str(method), **variables}), None, reproduce=False)
-        drive = facts.describe({"path": str(path), "size_bytes": size})
+        named = {"directory" if os.path.isdir(path) else "path": str(path), "size_bytes": size}
+        drive = facts.describe(named | {"read_only": chosen["settings"]["drive_read_only"], "purges": chosen["purges"]})
         bench = resources.describe(lab.state) | {"polling": False}
         plan = planner.plan(chosen["method"], drive | {"rehearsal": not polled}, bench, chosen["settings"])
         host = {"facts": host_facts.describe(), "conditions": [], "deviations": []}
@@ -25,7 +28,7 @@ class DirectRun:
         manifest = bundle.manifest("direct", "bench1", chosen, drive, host, tools, plan.deviations)
         orders = bundle.orders(chosen | {"polls": False}, drive, host, tools, [])
         self.store = Store(lab.state / f"run{len(lab.stores())}")
-        packed = bundle.pack(bundle.result_files(plan, chosen["method"], manifest))
+        packed = bundle.pack(bundle.result_files(plan, chosen["method"], manifest, chosen["original"]))
         handover.start(self.store, packed, orders, None)
 
     def wait(self, seconds=180):

@@ -39,9 +39,34 @@ def sanitize_is_running():
     return bool(drive.get("looks_left"))
 
 
+def switch_cache(enabled):
+    gate = drive.get("switch_waits_for")
+    while gate and not os.path.exists(gate):
+        time.sleep(0.01)
+    if drive.get("switch_error"):
+        sys.exit(drive["switch_error"])
+    if not drive.get("ignores_switch"):
+        drive["cache"] = enabled
+
+
+def cache_feature(command):
+    if "--namespace-id=0xffffffff" not in ARGUMENTS or "cache" not in drive:
+        sys.exit("NVMe status: Invalid Field in Command")
+    if command == "set-feature":
+        switch_cache("--value=1" in ARGUMENTS)
+    elif "--sel=3" in ARGUMENTS:
+        print(f"get-feature:0x06 (Volatile Write Cache), Supported capabilities value:{drive['capabilities']:#010x}")
+    else:
+        print(
+            f"get-feature:0x06 (Volatile Write Cache), Current value:{'0x00000001' if drive['cache'] else '00000000'}"
+        )
+
+
 def nvme(command):
     if command in ("id-ctrl", "id-ns", "smart-log"):
         print(json.dumps(drive[command]))
+    elif "--feature-id=6" in ARGUMENTS:
+        cache_feature(command)
     elif command == "get-feature":
         print("get-feature:0x02 (Power Management), Current value:0x00000021")
     elif command == "list-ns":
@@ -67,6 +92,8 @@ def identify():
     print("\tFirmware Revision:  FW7     \nCommands/features:\n\tEnabled\tSupported:")
     for feature in ("Gen1 signaling speed (1.5Gb/s)", "Gen3 signaling speed (6.0Gb/s)", *drive["features"]):
         print(f"\t   *\t{feature}")
+    if "cache" in drive:
+        print(f"\t   {'*' if drive['cache'] else ' '}\tWrite cache")
     if "supported" in drive["security"]:
         print("Security: \n\tMaster password revision code = 65534")
         for state in ("supported", "enabled", "locked", "frozen", "expired: security count"):
@@ -78,6 +105,11 @@ def identify():
 def hdparm():
     if "-I" in ARGUMENTS:
         identify()
+    elif ARGUMENTS[0] in ("-W0", "-W1"):
+        switch_cache(ARGUMENTS[0] == "-W1")
+        if drive.get("kernel_view"):
+            with open(drive["kernel_view"], "w") as view:
+                print("write back" if drive["cache"] else "write through", file=view)
     elif "--security-set-pass" in ARGUMENTS and not drive.get("ignores_password"):
         drive["security"].append("enabled")
     elif "--security-erase" in ARGUMENTS and "enabled" in drive["security"] and not drive.get("ignores_erase"):

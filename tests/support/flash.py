@@ -5,8 +5,10 @@ Its speed is host pages ÷ programmed pages. It is simulated, and stands for no 
 
 import re
 import subprocess
+from collections import Counter
 
 from ansible_collections.ssdlab.bench.plugins.plugin_utils.method.fio_options import IO_URING_ONLY
+from support.planning import sections
 
 PAGES = 16384
 BLOCK_PAGES = 32
@@ -25,16 +27,16 @@ class Flash:
         self._valid = [_IN_USE] * blocks
         self._erased = list(range(blocks))
         self._next = [self._erased.pop() * BLOCK_PAGES for _ in (_HOST, _COLLECTED)]
-        self._programmed = 0
+        self.programmed = 0
 
     def write(self, pages):
         """Write these pages, and give the speed at which that went: 1 with no garbage to collect."""
-        before = self._programmed
+        before = self.programmed
         for page in pages:
             while len(self._erased) < 2:
                 self._collect()
             self._program(page, _HOST)
-        return len(pages) / max(self._programmed - before, 1)
+        return len(pages) / max(self.programmed - before, 1)
 
     def _program(self, page, stream):
         if (old := self._place[page]) != _FREE:
@@ -43,7 +45,7 @@ class Flash:
         new = self._place[page] = self._next[stream]
         self._owner[new] = page
         self._valid[new // BLOCK_PAGES] += 1
-        self._programmed += 1
+        self.programmed += 1
         self._next[stream] += 1
         if not self._next[stream] % BLOCK_PAGES:
             self._valid[new // BLOCK_PAGES] -= _IN_USE
@@ -87,3 +89,18 @@ def settled_speed(spare_pct, pages):
     flash.write(range(PAGES))
     flash.write(pages[: 2 * len(pages) // 3])
     return flash.write(pages[2 * len(pages) // 3 :])
+
+
+def played(fio, planned, folder, spare_pct, page_bytes=4096):
+    """A drive after a plan's set amounts of writes, and each phase's flash writes in drive writes."""
+    drive, cost = Flash(spare_pct), Counter()
+    for phase in planned.data["phases"]:
+        for node in phase["nodes"]:
+            if node["kind"] == "purge":
+                drive = Flash(spare_pct)
+            # On a large drive a steadiness rule's 30 s are next to nothing, so they get no credit.
+            elif node["kind"] == "fio" and not node["workload"]["until_steady"]:
+                before = drive.programmed
+                drive.write(drawn_pages(fio, sections(planned, phase["name"])[node["sections"][0]], folder, page_bytes))
+                cost[phase["name"]] += (drive.programmed - before) / PAGES
+    return drive, cost

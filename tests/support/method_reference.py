@@ -36,7 +36,7 @@ Required keys are in bold. `[]` in a heading stands for an entry of a list, and 
 | amount | Bytes: `4096`, `512B`, `4k`, `4K`, `4 KiB`, `640MiB`, `8GiB`. `MB`, `GB` and `TB` are powers of 1000; \
 `KB` is \
 refused as ambiguous. Or a share of the usable capacity: `75%`, `200%`. `run_size_scale` multiplies bytes, not shares |
-| block size | Bytes, as a multiple of 512 up to 64 MiB, or `IU`. It is never scaled |
+| block size | Bytes, from 512 B to 64 MiB, or `IU`. A multiple of 512, unless the work is buffered. Never scaled |
 | time | A number with `us`, `ms`, `s`, `min` or `h`. `run_time_scale` multiplies all but latency limits and \
 `floor.over` |
 | rate | I/Os a second, such as `2000` or `23.5`, or a speed, such as `15MiB/s` |

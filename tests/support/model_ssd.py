@@ -15,6 +15,8 @@ _FUSE_3 = {"FUSE_LIBRARY_NAME": "fuse3"}
 _AT_FIRST = {
     # The speed of reads, and of writes that the cache has no room for. 0 is no limit.
     "bytes_s": 0,
+    # Triples of a start, an end, and the speed of the reads that begin between them.
+    "regions": [],
     # The write cache: its size, its speed, and how fast it empties while nothing is written.
     "cache_bytes": 0,
     "cache_bytes_s": 0,
@@ -32,6 +34,11 @@ _AT_FIRST = {
     # Which of them hang, or a stat of the file under the loop device; and how long a discard takes.
     "holds": [],
     "discard_s": 0,
+    # A fake: addresses past `wraps_at` come round to the start, writes to the pairs of start and end in `drops` are
+    # lost, and reads flip a bit of each byte whose place is in `flips`.
+    "wraps_at": 0,
+    "drops": [],
+    "flips": [],
 }
 
 
@@ -58,10 +65,17 @@ class ModelSsd(ExitStack):
             self.set(**_AT_FIRST | behaviour)
             self.push(undo.pop_all())
 
+    def seen(self):
+        """Each request since the last call, as (operation, offset, size)."""
+        return [tuple(request) for request in self._ask(None)]
+
     def in_flight(self):
         return sum(map(int, Path("/sys/block", Path(self.path).name, "inflight").read_text().split()))
 
     def set(self, **behaviour):
         assert behaviour.keys() <= _AT_FIRST.keys()
+        self._ask(behaviour)
+
+    def _ask(self, behaviour):
         print(json.dumps(behaviour), file=self._server.stdin, flush=True)
-        assert self._server.stdout.readline()
+        return json.loads(self._server.stdout.readline())

@@ -1,6 +1,6 @@
 """Plans a method for a described drive, with no bench."""
 
-from ansible_collections.ssdlab.bench.plugins.plugin_utils.method import load
+from ansible_collections.ssdlab.bench.plugins.plugin_utils.method import coherence_files, load
 from ansible_collections.ssdlab.bench.plugins.plugin_utils.plan import planner
 from ansible_collections.ssdlab.bench.plugins.plugin_utils.vocabulary import settings
 
@@ -8,7 +8,9 @@ PM983_BYTES = 960_197_124_096
 BENCH = {"cpus": 8, "memlock_bytes": None, "polling": True}
 
 
-def plan(method, capacity=PM983_BYTES, block=512, iu=None, kind="nvme", bench=(), **variables):
+def plan(method, capacity=PM983_BYTES, block=512, iu=None, kind=None, bench=(), **variables):
+    data = load.find(str(method)).data
+    kind = kind or ("file" if coherence_files.needs_file_system(data) else "nvme")
     drive = {
         "kind": kind,
         "rehearsal": kind in ("file", "device"),
@@ -16,7 +18,6 @@ def plan(method, capacity=PM983_BYTES, block=512, iu=None, kind="nvme", bench=()
         "logical_block_bytes": block,
         "indirection_unit_bytes": iu,
     }
-    data = load.find(str(method)).data
     return planner.plan(data, drive, BENCH | dict(bench), settings.read({"run_seed": 1, **variables}))
 
 

@@ -171,6 +171,6 @@ class _Player(Player):
         """Every job passes at any load."""
         (job,) = jobs.values()
         passing = SimpleNamespace(
-            iops=float(job.iops.mean()), ios=math.inf, histogram=QUICK, longest_wait_us=0, started=None
+            iops=float(job.iops.mean()), ios=math.inf, bytes=math.inf, histogram=QUICK, longest_wait_us=0, started=None
         )
         return dict.fromkeys(step.node["sections"], passing)

@@ -25,19 +25,25 @@ def test_a_method_gives_its_source_choices_figures_and_charts(name):
     assert method["assumed"]
     assert any(score.get("headline") for each in method["phases"] for score in each.get("scores", {}).values())
     assert any(each.get("charts") for each in method["phases"])
-    assert method["phases"][0]["steps"] == ["purge"]
+    assert (method["phases"][0]["steps"] == ["purge"]) != (name in ("quick", "verify", "ezfio", "ceph", "etcd"))
 
 
 @pytest.mark.parametrize("name", load.built_in_names())
 def test_no_job_reaches_the_spare_end_or_misses_a_4096_b_block(name):
     planned = plan(name, block=4096, drive_spare_pct=10)
     jobs = [job for path in planned.jobs for job in sections(planned, path[5:-4]).values()]
+    jobs += [
+        {"offset": node["offset_bytes"], "size": node["length_bytes"], "bs": node["block_bytes"], "direct": 1}
+        for each in planned.data["phases"]
+        for node in each["nodes"]
+        if node["kind"] == "verify_write"
+    ]
     assert jobs
     for job in jobs:
         slices = job.get("offset_increment", 0) * (job.get("numjobs", 1) - 1)
         assert job["offset"] + slices + job["size"] <= 0.9 * PM983_BYTES
         sizes = [job["bs"]] if "bs" in job else [int(part.split("/")[0]) for part in job["bssplit"].split(":")]
-        assert not any(number % 4096 for number in (*sizes, job["offset"], job["size"]))
+        assert not job["direct"] or not any(number % 4096 for number in (*sizes, job["offset"], job["size"]))
 
 
 def test_the_legacy_methods_do_not_poll():

@@ -58,6 +58,13 @@ def test_values_as_they_arrive(name, typed, value):
         ({"drive_path": "/a", "drive_size": "64KB"}, "ambiguous"),
         ({"drive_path": "/a", "drive_serial": "B"}, "Remove one"),
         ({"drive_size": "1GiB"}, "needs drive_path"),
+        ({"drive_directory": "mnt"}, "full path"),
+        ({"drive_directory": "/a", "drive_serial": "B"}, "remove drive_serial"),
+        ({"drive_directory": "/a", "drive_path": "/b"}, "remove drive_path"),
+        ({"drive_directory": "/a", "drive_namespace": 1}, "remove drive_namespace"),
+        ({"drive_directory": "/a", "drive_read_only": "yes"}, "does not go with drive_read_only"),
+        ({"drive_path": "/a", "drive_size": "1MiB", "drive_read_only": "yes"}, "Remove drive_size"),
+        ({"drive_read_only": "ture"}, "neither true nor false"),
         ({"drive_spare_pct": 100}, "0 to 90"),
         ({"run_fio_options": "libaio"}, "not a table"),
         ({"report_tolerance_pct": "5%"}, "Set report_baseline too"),
@@ -86,9 +93,12 @@ def test_bad_values_are_refused_with_the_fix(given, words):
         ({"drive_serial": "A"}, True, True),
         ({"drive_path": "/dev/loop9"}, False, True),
         ({"drive_path": "/a"}, False, False),
+        ({"drive_serial": "A", "drive_read_only": "true"}, False, True),
+        ({"drive_serial": "A", "drive_read_only": "true", "host_tune": "true"}, True, True),
+        ({"drive_directory": "/a"}, False, False),
     ],
 )
-def test_only_a_scratch_file_needs_no_root(given, tune, become):
+def test_only_a_file_needs_no_root(given, tune, become):
     read = settings.read(given)
     assert (read["host_tune"], read["become"]) == (tune, become)
 
@@ -152,7 +162,8 @@ FOREIGN = """
 OTHER_WORDS = """
     run_timescale run_fio_opts run_skipped run_only_phases run_scale run_resume_id run_giveup host_tuning host_reboot
     host_allow_reboot host_accepted drive_serial_number drive_sn drive_nsid drive_allow_loss drive_data_loss
-    drive_purge_method drive_spare drive_spare_percent drive_read_only Drive_Serial DRIVE_PATH report_hilight
+    drive_purge_method drive_spare drive_spare_percent drive_readonly Drive_Serial DRIVE_PATH report_hilight
+    drive_ro drive_dir drive_folder
 """
 
 

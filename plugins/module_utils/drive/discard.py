@@ -35,9 +35,16 @@ def discard(target: Target, fd: int, offset: int, length: int) -> None:
 
 
 def _punch_hole(fd: int, offset: int, length: int) -> None:
-    # The standard library's posix_fallocate takes no mode.
+    try:
+        fallocate(fd, _PUNCH_HOLE_KEEP_SIZE, offset, length)
+    except OSError as error:
+        needs = "A purge or a trim of a file needs a file system with holes, such as ext4 or XFS"
+        raise OSError(error.errno, f"{error.strerror}. {needs}") from None
+
+
+def fallocate(fd: int, mode: int, offset: int, length: int) -> None:
+    """The standard library's posix_fallocate takes no mode, and writes where a file system can't reserve."""
     libc = ctypes.CDLL(None, use_errno=True)
-    fallocate = getattr(libc, "fallocate64", None) or libc.fallocate
-    if fallocate(fd, _PUNCH_HOLE_KEEP_SIZE, ctypes.c_int64(offset), ctypes.c_int64(length)):
-        code = ctypes.get_errno()
-        raise OSError(code, f"{os.strerror(code)}. A scratch file needs a file system with holes, such as ext4 or XFS")
+    call = getattr(libc, "fallocate64", None) or libc.fallocate
+    if call(fd, mode, ctypes.c_int64(offset), ctypes.c_int64(length)):
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))

@@ -68,6 +68,14 @@ def require_writable(target: Target) -> None:
         )
 
 
+def require_readable(target: Target) -> None:
+    """All that is asked of a target that is only read."""
+    if not target.capacity_bytes:
+        raise UserError(f"{target.label} has not one whole block to read. Choose another target.")
+    if not os.access(target.path, os.R_OK):
+        raise UserError(f"This user may not read {target.path}. Connect as one who may, or set ansible_become=true.")
+
+
 def require_no_data(target: Target, request: Request) -> None:
     if request.allow_data_loss or not os.path.exists(target.path):
         return

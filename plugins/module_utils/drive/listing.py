@@ -40,7 +40,7 @@ def with_contents(path: str, disk: Disk | None) -> Iterator[None]:
     except (locks.Busy, system.MissingTools):
         raise
     except UserError as error:
-        if not (disk.capacity_bytes if disk else os.path.exists(path)):
+        if not (disk.capacity_bytes if disk else os.path.isfile(path)):
             raise
         (held,) = _look([(path, disk)])
         raise UserError("\n  ".join([str(error), *_in_words(held)])) from error

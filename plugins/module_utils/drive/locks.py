@@ -51,8 +51,8 @@ def _is_locked(fd: int, start: int, length: int) -> bool:
     return bool(kind != fcntl.F_UNLCK and locked_from >= start)
 
 
-def _take_run_byte(fd: int) -> bool:
-    wanted = _FLOCK.pack(fcntl.F_WRLCK, os.SEEK_SET, RUN_BYTE, 1, 0)
+def _take_run_byte(fd: int, kind: int = fcntl.F_WRLCK) -> bool:
+    wanted = _FLOCK.pack(kind, os.SEEK_SET, RUN_BYTE, 1, 0)
     return patiently(lambda: fcntl.fcntl(fd, fcntl.F_OFD_SETLK, wanted)) is not None
 
 
@@ -88,6 +88,14 @@ def take_target(fd: int, label: str) -> None:
         raise target_is_busy(label)
     if not taken or _is_locked(fd, 0, RUN_BYTE) or not patiently(lambda: _flock(fd, fcntl.LOCK_EX)):
         raise UserError(f"{label} is in use: another program has locked it. End that program first.")
+
+
+def announce(fd: int, label: str) -> None:
+    """Keeps only our other runs off a target or a folder that is open for reading, until `fd` is closed."""
+    # A program that has locked all of a file has this byte too, and keeps them off itself.
+    _take_run_byte(fd, fcntl.F_RDLCK)
+    if _is_locked(fd, RUN_BYTE, 1):
+        raise target_is_busy(label)
 
 
 def target_is_busy(label: str) -> Busy:

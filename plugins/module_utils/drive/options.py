@@ -6,9 +6,15 @@ from collections.abc import Mapping
 
 from .target import Request, Target, find
 
-ARGUMENTS = {"serial": {"type": "raw"}, "namespace": {"type": "int"}, "path": {"type": "str"}}
+ARGUMENTS: dict[str, dict[str, object]] = {
+    "serial": {"type": "raw"},
+    "namespace": {"type": "int"},
+    "path": {"type": "str"},
+    "directory": {"type": "str"},
+    "read_only": {"type": "bool", "default": False},
+}
 
 
 def target(params: Mapping[str, object]) -> Target | None:
     request = Request.of({name: params[name] for name in ARGUMENTS})
-    return find(request) if request.serial or request.path else None
+    return find(request) if request.serial or request.path or request.directory else None

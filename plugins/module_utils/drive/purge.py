@@ -22,7 +22,7 @@ _BLKRRPART = 0x125F
 
 
 def choose(target: Target, asked: str) -> str:
-    if asked == "discard" or (asked == "auto" and target.rehearsal):
+    if asked == "discard" or (asked == "auto" and (target.rehearsal or target.mount)):
         return "discard"
     if target.rehearsal or target.kind not in _COMMANDS:
         raise UserError(

@@ -13,8 +13,11 @@ from typing import Any
 from ..errors import UserError
 from ..kernel.sysfs import text
 from ..text import printable
-from . import disks, listing, loops, scratch, system
+from . import disks, listing, loops, mounts, scratch, system
 from .disks import Disk
+from .mounts import Mount
+
+_UNDER_DEV = re.compile("/dev(/(?!shm(/|$))|$)")
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,10 @@ class Request:
     indirection_unit_bytes: int | None = None
     # The file system that an unfinished run recorded as its own.
     leftover_uuid: str | None = None
+    read_only: bool = False
+    directory: str | None = None
+    # False where the method has no purge, so that the drive need not be able to do one.
+    purges: bool = True
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> Request:
@@ -36,10 +43,24 @@ class Request:
             raise UserError(f"drive_serial was read as {values['serial']!r}, not as text. Put it in quotes.")
         if "serial" in values and "path" in values:
             raise UserError("Both drive_serial and drive_path are set. Keep the one that names the target.")
-        if "path" in values:
+        if "directory" in values and any(map(values.get, ("serial", "namespace", "path", "read_only"))):
+            raise UserError(
+                "drive_directory is a target of its own, so it does not go with drive_serial, drive_namespace, "
+                "drive_path or drive_read_only. Remove one."
+            )
+        for name in {"path", "directory"} & values.keys():
             # The runner has another working directory.
-            values["path"] = os.path.join(os.getcwd(), os.path.expanduser(values["path"]))
+            values[name] = os.path.join(os.getcwd(), os.path.expanduser(values[name]))
+        if values.get("read_only") or "directory" in values:
+            # Nothing that exists is erased, so no consent is kept.
+            values |= {"allow_data_loss": False, "leftover_uuid": None}
+        if values.get("read_only"):
+            values |= {"size_bytes": None, "purge": "auto", "purges": False}
         return cls(**values)
+
+    @property
+    def purpose(self) -> str:
+        return "read" if self.read_only else "test and erase"
 
 
 @dataclass(frozen=True)
@@ -55,6 +76,8 @@ class Target:
     # The same namespace through the drive's other ports, where the kernel does not merge them.
     aliases: tuple[Disk, ...] = ()
     other_namespaces: tuple[int, ...] = ()
+    # Only for a new file in the folder `path`.
+    mount: Mount | None = None
 
     @property
     def kind(self) -> str:
@@ -66,21 +89,35 @@ class Target:
 
     @property
     def rehearsal(self) -> bool:
-        return not (self.disk and self.disk.serial)
+        return self.mount.in_memory if self.mount else not (self.disk and self.disk.serial)
+
+    @property
+    def drive(self) -> Target:
+        """What is asked for its health and its link: for a folder, the drive under it, if there is just one."""
+        if not (self.mount and len(self.mount.disks) == 1):
+            return self
+        disk = self.mount.disks[0]
+        return Target(disk.path, disk.path, self.key, disk.capacity_bytes, disk.block_bytes, disk)
 
 
 def find(request: Request) -> Target:
     if request.serial:
-        return _by_serial(request.serial.strip(), request.namespace)
+        return _by_serial(request.serial.strip(), request)
+    if request.directory:
+        with system.explained(f"Cannot look at drive_directory {request.directory}"):
+            return _in_folder(request.directory, request.size_bytes or 0)
+    if not request.path and request.read_only:
+        raise UserError(f"No drive is named. Set drive_serial to the drive to read.\n{listing.table()}")
     if not request.path:
         raise UserError(
             "No drive is named. Set drive_serial to the drive to test and ERASE, "
-            f"or drive_path to a scratch file for a rehearsal.\n{listing.table()}"
+            "or drive_path to a scratch file for a rehearsal. To keep a drive's data, add drive_read_only=true to its "
+            f"serial, or name only a folder on it, in drive_directory.\n{listing.table()}"
         )
     if request.namespace is not None:
         raise UserError("drive_namespace goes with drive_serial, not with drive_path. Remove it.")
     with system.explained(f"Cannot look at drive_path {request.path}"):
-        return _by_path(request.path, request.size_bytes)
+        return _by_path(request.path, request)
 
 
 def _key(kind: str, name: str, *identity: object) -> str:
@@ -88,13 +125,14 @@ def _key(kind: str, name: str, *identity: object) -> str:
     return f"{kind}-{re.sub(r'[^A-Za-z0-9_.-]+', '_', name)[:40]}-{digest}"
 
 
-def _by_serial(serial: str, namespace: int | None) -> Target:
+def _by_serial(serial: str, request: Request) -> Target:
     matches = [disk for disk in disks.read_all() if disk.serial and disk.serial == serial]
     if not matches:
+        purpose = request.purpose.replace("erase", "ERASE")
         raise UserError(
-            f"No drive has the serial {serial!r}. Set drive_serial to the one to test and ERASE.\n{listing.table()}"
+            f"No drive has the serial {serial!r}. Set drive_serial to the one to {purpose}.\n{listing.table()}"
         )
-    chosen = _one_namespace(matches, serial, namespace)
+    chosen = _one_namespace(matches, serial, request.namespace, request.purpose)
     disk = chosen[0]
     others = sorted({other.namespace for other in matches if other.namespace and other.namespace != disk.namespace})
     return Target(
@@ -109,19 +147,19 @@ def _by_serial(serial: str, namespace: int | None) -> Target:
     )
 
 
-def _one_namespace(matches: list[Disk], serial: str, namespace: int | None) -> list[Disk]:
+def _one_namespace(matches: list[Disk], serial: str, namespace: int | None, purpose: str) -> list[Disk]:
     """Every kernel name of the one namespace that is meant."""
     contents = {(disk.namespace, text(disk.folder / "wwid")) for disk in matches}
     numbers = sorted({disk.namespace or 0 for disk in matches})
     if len({disk.drive_id for disk in matches}) > 1 or len(contents) > len(numbers):
         raise UserError(
-            f"Different drives share the serial {serial!r}, so it does not say which one to erase. "
+            f"Different drives share the serial {serial!r}, so it does not say which one to {purpose.split()[-1]}. "
             f"Take all but one out of the bench.\n{listing.table(matches)}"
         )
     if namespace is None:
         if len(numbers) > 1:
             raise UserError(
-                f"Drive {serial} has {len(numbers)} namespaces. Set drive_namespace to the one to test and erase."
+                f"Drive {serial} has {len(numbers)} namespaces. Set drive_namespace to the one to {purpose}."
                 f"\n{listing.table(matches)}"
             )
         return matches
@@ -129,30 +167,52 @@ def _one_namespace(matches: list[Disk], serial: str, namespace: int | None) -> l
         raise UserError(f"Drive {serial} is not NVMe, so it has no namespaces. Remove drive_namespace.")
     if namespace not in numbers:
         raise UserError(
-            f"Drive {serial} has no namespace {namespace}. Set drive_namespace to the one to test and erase."
+            f"Drive {serial} has no namespace {namespace}. Set drive_namespace to the one to {purpose}."
             f"\n{listing.table(matches)}"
         )
     return [disk for disk in matches if disk.namespace == namespace]
 
 
-def _by_path(given: str, size_bytes: int | None) -> Target:
+def _in_folder(given: str, size_bytes: int) -> Target:
     path = os.path.realpath(given)
+    if not os.path.lexists(given):
+        raise UserError(f"drive_directory {given} does not exist. Correct the path, or create the folder.")
+    if not stat.S_ISDIR(os.stat(given).st_mode) or _UNDER_DEV.match(path):
+        raise UserError(f"drive_directory {given} is no folder for files. Name one on the file system to test.")
+    mount, block_bytes = mounts.of_folder(path), scratch.block_bytes(os.path.join(path, ""))
+    # Another drive may be mounted in the same place later.
+    drives = sorted((disk.serial or disk.backing_file or "", disk.capacity_bytes) for disk in mount.disks)
+    return Target(
+        path=path,
+        label=f"the folder {path}",
+        key=_key("directory", os.path.basename(path), path, mount.type, drives),
+        capacity_bytes=size_bytes - size_bytes % block_bytes,
+        block_bytes=block_bytes,
+        mount=mount,
+    )
+
+
+def _by_path(given: str, request: Request) -> Target:
+    path, size_bytes = os.path.realpath(given), request.size_bytes
     try:
         status = os.stat(given)
     except (FileNotFoundError, NotADirectoryError):
+        if request.read_only:
+            raise UserError(f"drive_path {given} does not exist, so there is nothing to read. Correct it.") from None
         _require_creatable(given, path)
         return _file(path, size_bytes or 0)
     if stat.S_ISBLK(status.st_mode):
-        return _device(given, status.st_rdev)
+        return _device(given, status.st_rdev, request)
     if not stat.S_ISREG(status.st_mode):
         raise UserError(
             f"drive_path {given} is not a disk or a file. Name a loop or virtual device, or a scratch file."
+            + " A folder goes in drive_directory." * stat.S_ISDIR(status.st_mode)
         )
     return _file(path, size_bytes or status.st_size)
 
 
 def _require_creatable(given: str, path: str) -> None:
-    if any(re.match("/dev/(?!shm/)", name) for name in (path, os.path.abspath(given))):
+    if any(_UNDER_DEV.match(name) for name in (path, os.path.abspath(given))):
         raise UserError(
             f"drive_path {given} does not exist, and no scratch file is ever created under /dev. "
             "Check the device's name with lsblk."
@@ -186,7 +246,7 @@ def _lies_over_a_device(loop: str, backing_file: str) -> bool:
     return backing.inode is None if backing else backing_file.startswith("/dev/")
 
 
-def _device(given: str, device: int) -> Target:
+def _device(given: str, device: int, request: Request) -> Target:
     everything = disks.read_all()
     disk = next((disk for disk in everything if disk.device_number == device), None)
     if disk is None:
@@ -195,15 +255,15 @@ def _device(given: str, device: int) -> Target:
                 fix = _set_serial(whole.serial) if whole.serial else "name the whole device"
                 raise UserError(
                     f"drive_path {given} is a partition of {whole.path}, and only whole disks are tested. "
-                    f"If you mean to test and erase all of this disk, {fix}.\n{listing.table([whole])}"
+                    f"If you mean to {request.purpose} all of this disk, {fix}.\n{listing.table([whole])}"
                 )
         raise UserError(f"drive_path {given} leads to no disk that the kernel knows. Check the name with lsblk.")
     if disk.serial:
         raise UserError(
             f"drive_path {given} is a drive with a serial, and kernel names move. "
-            f"If this is the drive to test and erase, {_set_serial(disk.serial)} instead.\n{listing.table([disk])}"
+            f"If this is the drive to {request.purpose}, {_set_serial(disk.serial)} instead.\n{listing.table([disk])}"
         )
-    if disk.backing_file and _lies_over_a_device(disk.name, disk.backing_file):
+    if disk.backing_file and not request.read_only and _lies_over_a_device(disk.name, disk.backing_file):
         raise UserError(
             f"drive_path {given} is a loop device over the device {printable(disk.backing_file)}, "
             "which would be erased unchecked. Name the target itself, not a loop device over it."

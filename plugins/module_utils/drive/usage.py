@@ -68,7 +68,7 @@ def of_file(path: str) -> list[Use]:
 
 def _swap_and_loops(subject: str, identity: Identity, attached: Mapping[str, Identity]) -> list[Use]:
     uses = []
-    for fields in _table(system.PROC / "swaps")[1:]:
+    for fields in table(system.PROC / "swaps")[1:]:
         if loops.identity(fields[0]) == identity:
             uses.append(Use(f"{subject} is active swap", "Turn that off with swapoff"))
     for name, backing in attached.items():
@@ -85,7 +85,7 @@ def _is_locked(name: str, file: Identity) -> bool:
             return locks.stranger_holds(name)
     # With no name that leads to the file, only the kernel's table of locks is left.
     wanted = f"{os.major(file.device):02x}:{os.minor(file.device):02x}:{file.inode}"
-    return any(wanted in fields for fields in _table(system.PROC / "locks"))
+    return any(wanted in fields for fields in table(system.PROC / "locks"))
 
 
 def _carries_the_system(name: str, mounts: list[tuple[str, set[int]]]) -> bool:
@@ -108,7 +108,7 @@ def _holder(subject: str, name: str) -> Use:
     return Use(f"{subject} is held by {name}", "Stop that device")
 
 
-def _table(path: Path) -> list[list[str]]:
+def table(path: Path) -> list[list[str]]:
     """The rows of a table in /proc, where a space in a name is written \\040."""
     return [
         [
@@ -121,7 +121,7 @@ def _table(path: Path) -> list[list[str]]:
 
 
 def _mounts() -> Iterator[tuple[str, set[int]]]:
-    for fields in _table(system.PROC / "self/mountinfo"):
+    for fields in table(system.PROC / "self/mountinfo"):
         major, minor = fields[2].split(":")
         devices = {os.makedev(int(major), int(minor))}
         # Btrfs and FUSE give a made-up number, so the source counts too.

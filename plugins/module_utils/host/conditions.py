@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from ..drive import system
+from ..drive import mounts, system
 from ..drive.disks import request_paths
 from ..kernel import pci, sysfs
 from ..records.manifest import Condition
@@ -21,6 +22,7 @@ CORES_FOR_POLLING = 2
 
 _ASPM_POLICY = "module/pcie_aspm/parameters/policy"
 _TUNE = "host_tune=true sets it. If it does not hold, look for a udev rule or service that sets it back."
+_LEFT_ALONE = "With drive_read_only or drive_directory, no setting of the drive is changed."
 
 
 class Finding(NamedTuple):
@@ -47,8 +49,20 @@ class Kind(NamedTuple):
 
 
 def read(drive_path: str | None, wanted: Mapping[str, bool]) -> list[Condition]:
-    disks = None if drive_path is None else request_paths(drive_path)
-    return [_condition(kind, disks, wanted.get("polling", True)) for kind in KINDS]
+    """For a folder, those of the disks under it. Nothing is polled through a file system."""
+    disks = polled = None if drive_path is None else request_paths(drive_path)
+    if drive_path and os.path.isdir(drive_path):
+        disks = [path for disk in mounts.of_folder(drive_path).disks for path in request_paths(disk.path)]
+    return [_condition(kind, polled if kind.for_polling else disks, wanted.get("polling", True)) for kind in KINDS]
+
+
+def with_the_drive_left_alone(found: list[Condition]) -> list[Condition]:
+    """Tuning sets nothing on a drive that may be in use."""
+    of_the_drive = {kind.name for kind in KINDS if kind.in_queue or kind.for_polling}
+    return [
+        each | {"tunable": False, "fix": _LEFT_ALONE} if each["tunable"] and each["name"] in of_the_drive else each
+        for each in found
+    ]
 
 
 def queue_value(disk_folder: Path, name: str) -> str | None:

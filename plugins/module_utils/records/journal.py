@@ -11,6 +11,7 @@ from ..errors import UserError
 from .manifest import FlashCount, Reading
 from .plan import Described, Node
 from .step_kinds import kind_of
+from .verification import Pass
 
 
 class Verdict(TypedDict):
@@ -69,6 +70,7 @@ class Line(Described, total=False):
     job_error: str
     io_error: bool
     search: Found
+    verification: Pass
 
 
 def begun(number: int, phase: str, node: Node) -> Line:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TypedDict
 
 from .hardware import Hardware
+from .write_cache import CacheSwitch
 
 FORMAT_VERSION = 1
 
@@ -62,11 +63,33 @@ class Link(TypedDict):
     cpu_attached: bool | None
 
 
+class DriveBelow(TypedDict):
+    path: str
+    model: str
+    serial: str | None
+    capacity_bytes: int
+
+
+class FileSystem(TypedDict):
+    type: str
+    # The mount options that bear on speed.
+    options: list[str]
+    # What lies between it and its drives, from the top down.
+    layers: list[str]
+    drives: list[DriveBelow]
+    # None where it was not tried.
+    direct_io: bool | None
+
+
 class Drive(TypedDict, total=False):
     kind: str
     rehearsal: bool
     # Nothing ran: a model made the raw files up.
     simulated: bool
+    # It is only read, and so may hold data or be mounted.
+    read_only: bool
+    # Only for a new file in a folder. `path` is then that folder, and `capacity_bytes` the size of the file.
+    file_system: FileSystem
     path: str
     key: str
     serial: str | None
@@ -80,12 +103,14 @@ class Drive(TypedDict, total=False):
     queue_tags: int | None
     lba_format: int | None
     write_cache: str | None
+    cache_switch: CacheSwitch
     power_state: int | None
     pci_address: str | None
     numa_node: int | None
     link: Link | None
     hardware: Hardware
-    purge: str
+    # None where the run has no purge.
+    purge: str | None
     ata_erase_minutes: int | None
     deviations: list[Deviation]
     # The fields of drive.target.Request: what the user named, and consented to.

@@ -40,6 +40,7 @@ class Rule(_Loads, total=False):
     below_pct: float
     span_pct: float
     change_pct: float
+    metric: str
     track: Axes
     error_fails_below: int
     double_s: float
@@ -80,6 +81,11 @@ class Described(TypedDict, total=False):
     point: Axes
     run: int
     workload: Workload
+    # Its sections are in fio's own words, and run at once. Its workload is only what they have in common.
+    as_written: bool
+    section_workloads: list[Workload]
+    # Those of its threads that fio starts only after a delay, or after another job.
+    late_threads: int
     tail: bool
     probe: str
     offset_bytes: int
@@ -102,7 +108,11 @@ class Node(Described, total=False):
     # Of fio. `changes` are a trial's, by section.
     trims: bool
     buffered: bool
+    unheld: bool
+    longest_delay_s: float
     changes: dict[str, FioOptions]
+    # The same, for a job that the runner keeps `within` an earlier write.
+    narrowed: dict[str, FioOptions]
     # Of a repeat, and of a search.
     rule: Rule
     runs: list[list[Node]]
@@ -118,6 +128,9 @@ class Node(Described, total=False):
     seed: int
     ramp_seed: int
     last: bool
+    # Of a verification: the drive's logical block, and how much is read for each figure of speed.
+    block_bytes: int
+    stretch_bytes: int
 
 
 class SkippedPoint(TypedDict):
@@ -129,6 +142,8 @@ class PlannedPhase(TypedDict):
     name: str
     title: str
     needs: list[str]
+    # The phase whose write bounds this one's jobs. An early plan lacks the key.
+    within: str | None
     status: str
     reason: str | None
     axes: list[str]

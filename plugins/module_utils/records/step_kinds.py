@@ -26,8 +26,12 @@ class StepKind(NamedTuple):
     idle: bool = False
     # It discards its region.
     discards: bool = False
+    # It works on a file alone.
+    needs_file: bool = False
     # It erases everything, so that nothing before it matters.
     purges: bool = False
+    # Its half of a verification: "write" or "read".
+    verifies: str | None = None
     # A node that the runner turns into many steps, as their results come in.
     expands: bool = False
     # No step, but the journal's note that the run was cut off before it.
@@ -39,8 +43,19 @@ STEP_KINDS = {
     "rest": StepKind("Leave the drive idle.", idle=True),
     "purge": StepKind("Erase the whole drive.", "erasing", (), planned_s=5, noun="purge", purges=True),
     "trim": StepKind("Discard a region.", "erasing", ("offset", "range", "end"), noun="trim", discards=True),
+    "allocate": StepKind(
+        "Free a region of a file and reserve it again, unwritten, as fio does for a new file.",
+        "file_space",
+        ("offset", "range", "end"),
+        noun="allocation",
+        discards=True,
+        needs_file=True,
+    ),
+    "write_cache": StepKind("Set the drive's write cache, and read it back.", "cache_switch", noun="cache setting"),
     "oltp_load": StepKind("Load a database.", "database", loads=True),
     "oltp": StepKind("Measure that database.", "database", noun="database run", loads=True, tool=SYSBENCH),
+    "verify_write": StepKind("Write a region to verify.", "verifying", noun="write pass", loads=True, verifies="write"),
+    "verify_read": StepKind("Read that region back.", "verifying", noun="read-back", loads=True, verifies="read"),
     "repeat": StepKind("Run steps until a rule has enough.", expands=True),
     "search": StepKind("Run trials until the highest load that passes is found.", expands=True),
     "resume": StepKind("The run went on after a break.", marks_break=True),

@@ -7,6 +7,7 @@ from typing import Any
 
 from .journal import Line
 from .step_kinds import FIO, kind_of
+from .write_cache import DISABLED, ENABLED, UNCHANGED
 
 # As charts word them. The bench has no access to the controller's vocabulary.
 _AXES = {
@@ -18,8 +19,9 @@ _AXES = {
     "rate_iops": "{} IOPS offered",
     "multiple": "{}×",
 }
-_PATTERNS = {"seq": "sequential", "rnd": "random"}
+_WORDS = {"seq": "sequential", "rnd": "random", **{key: f"Cache {key}" for key in (ENABLED, DISABLED, UNCHANGED)}}
 _SIZES = ("B", "KiB", "MiB", "GiB", "TiB")
+_PLACES = ("B", "kB", "MB", "GB", "TB")
 
 
 def what(step: Mapping[str, Any], with_run: bool = True) -> str:
@@ -48,7 +50,10 @@ def where(line: Line) -> str:
 
 def _axis(key: str, value: Any) -> str:
     if not isinstance(value, (int, float)):
-        return _PATTERNS.get(str(value), str(value or ""))
+        return _WORDS.get(str(value), str(value or ""))
+    if key == "offset_bytes":
+        power = max((power for power in range(len(_PLACES)) if value >= 1000**power), default=0)
+        return f"at {_digits(value / 1000**power)} {_PLACES[power]}"
     if key.endswith("_bytes"):
         power = max((power for power in range(len(_SIZES)) if value >= 1024**power), default=0)
         return f"{_digits(value / 1024**power)} {_SIZES[power]}"

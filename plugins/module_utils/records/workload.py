@@ -16,7 +16,17 @@ class Floor(TypedDict):
     over_s: float
 
 
-class Workload(TypedDict):
+class Sprandom(TypedDict):
+    # fio's spr_op and spr_num_regions.
+    spare: float
+    regions: int
+
+
+class _OfSome(TypedDict, total=False):
+    sprandom: Sprandom
+
+
+class Workload(_OfSome):
     pattern: str
     # None for a mix, whose `sizes` each have `block_bytes` and `pct`.
     block_bytes: int | None

@@ -14,6 +14,7 @@ from ..drive.flash_log import FlashCounter
 from ..errors import UserError
 from ..records.files import sync
 from ..records.step_kinds import FIO, STEP_KINDS
+from .cache_setting import CacheSetting
 from .flash_counts import FlashCounts
 from .held_starts import ROOMY_SECONDS, HeldStarts
 from .log_watch import LogWatch
@@ -24,6 +25,7 @@ from .signals import StoppedError, StopRequest
 from .step import Step
 from .steps.bench import Bench
 from .store import Store
+from .verifier import Verifier
 from .waits import Waits
 from .walk import Schedule
 from .watchdog import Wait, Watchdog
@@ -53,13 +55,17 @@ class Executor:
         progress: Progress,
         check_conditions: Callable[[], None],
         record_file_system: Callable[[str | None], None],
+        cache: CacheSetting,
     ) -> None:
         self._claim, self._schedule, self._stop, self._progress = claim, schedule, stop, progress
         self._check_conditions, self._watchdog, self._waits = check_conditions, watchdog, waits
         self._starts = HeldStarts(fio, claim.io_path, store.result)
         self._logs = LogWatch()
         self._database = Database(claim, store.result, stop, watchdog, record_file_system)
-        self._bench = Bench(claim, watchdog, waits, self._database, lambda: next(schedule.ahead(), None) is None)
+        verifier = Verifier(claim, stop, watchdog)
+        self._bench = Bench(
+            claim, watchdog, waits, self._database, lambda: next(schedule.ahead(), None) is None, verifier, cache
+        )
         self._recorder = Recorder(store, claim, schedule)
         self.flash = FlashCounts(flash, lambda step: watchdog.waiting(waits.drive(step)), self._unix)
         self._running: Step | None = None
@@ -117,7 +123,7 @@ class Executor:
             if not step.runs_alone:
                 self._starts.prepare(self._schedule.ahead(), quiet=roomy)
             self._wait(lambda: process.exited if step.runs_alone else process.done, self._waits.job(step))
-        if step.node["buffered"]:
+        if step.node["buffered"] and not self._claim.read_only:
             # A failing drive is reported through fio's own result.
             with suppress(OSError), self._watchdog.waiting(self._waits.drive(step)):
                 sync(self._claim.io_path)

@@ -31,7 +31,7 @@ def die_with_parent() -> None:
 
 
 class FioProcess:
-    def __init__(self, command: list[str], job: list[str], folder: Path, threads: int) -> None:
+    def __init__(self, command: list[str], job: list[str], folder: Path, threads: int, late_threads: int = 0) -> None:
         self.folder = folder
         self.released = False
         self.exited = False
@@ -40,6 +40,8 @@ class FioProcess:
         # Those whose I/O is over, as a LogWatch has seen.
         self.threads_logging = 0
         self._threads = threads
+        # The others start later, and find their line waiting.
+        self._held = threads - late_threads
         self._reports = b""
         self._reading, writing = os.pipe()
         folder.mkdir(parents=True)
@@ -76,7 +78,7 @@ class FioProcess:
 
     @property
     def has_all_threads(self) -> bool:
-        return self._reports.count(b"r") >= self._threads
+        return self._reports.count(b"r") >= self._held
 
     @property
     def done(self) -> bool:
@@ -109,7 +111,7 @@ class FioProcess:
         crashed instead, the shells that held its threads are left, and keep the pipe open.
         """
         workers = self.workers()
-        if self._reports and not self.ready and workers is not None and len(workers) < self._threads:
+        if self._reports and not self.ready and workers is not None and len(workers) < self._held:
             assert self._process.stdin
             self._process.stdin.close()
 

@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 from ..errors import UserError
+from ..records import access
 from ..records.files import read_json, sync, write_json
 from ..records.standing import Orders
 from . import detach
@@ -32,6 +33,9 @@ def start(store: Store, bundle: bytes, orders: Orders, resumes: str | None) -> N
                 write_json(store.command, orders.get("command"))
             write_json(store.orders, orders)
             _unpack(bundle, store.path)
+            if orders["drive"].get("read_only"):
+                for phase in read_json(store.result / "plan.json")["phases"]:
+                    access.require_only_reads(phase["name"], phase["nodes"])
             detach.start_runner(store)
             _await_answer(store)
         except (UserError, OSError):

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ..records.plan import FioOptions
+from . import fio_target
 from .fio_process import FioProcess
 from .step import Step
 
@@ -23,8 +24,7 @@ _UNSAMPLED_WAIT = ["--ramp_time=1us"]
 
 class HeldStarts:
     def __init__(self, fio: str, device: str, result: Path) -> None:
-        self._command = [fio, f"--filename={device}"]
-        self._result = result
+        self._fio, self._device, self._result = fio, device, result
 
     def prepare(self, steps: Iterable[Step], quiet: bool) -> list[FioProcess]:
         """Have the coming steps held, up to the next one that leaves room to start more."""
@@ -49,17 +49,19 @@ class HeldStarts:
         if step.process is None:
             node = step.node
             job = self._result / node["job"]
-            if "changes" in node:
-                text = _changed_job(job.read_text(), node["changes"])
+            if changes := node.get("changes") or node.get("narrowed"):
+                text = _changed_job(job.read_text(), changes)
                 step.line["job"] = f"jobs/{step.line['phase']}-{step.line['id'].split('-')[0]}.fio"
                 job = self._result / step.line["job"]
                 job.write_text(text)
+            command = [self._fio, *fio_target.arguments(self._device, node["buffered"])]
             step.process = FioProcess(
-                self._command + (_UNSAMPLED_WAIT if node["workload"]["until_steady"] else []),
+                command + (_UNSAMPLED_WAIT if node["workload"]["until_steady"] else []),
                 # Relative, so that nothing of the user's paths reaches fio.
                 [f"../../jobs/{job.name}", *(f"--section={name}" for name in node["sections"])],
                 self._result / "raw" / step.line["id"],
                 node["threads"],
+                node.get("late_threads", 0),
             )
         return step.process
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from .. import fio_output
+from .. import fio_output, fio_step
 from ..errors import UserError
 from ..records.workload import Workload
 from .step import Step
@@ -28,7 +28,7 @@ def fio_fault(step: Step, result: Path) -> str | None:
         }
     try:
         document = fio_output.read(folder / "fio.json")
-        step.jobs = {name: fio_output.job(document, name) for name in step.node["sections"]}
+        step.jobs = {job.name: job for job in fio_step.jobs_of(document, line)}
     except UserError:
         why = said.strip().splitlines()[0][:300] if said.strip() else "it was killed"
         return f"fio ended with no results: {why}" + ("" if step.process.has_all_threads else f". {_NOT_STARTED}")
@@ -41,6 +41,9 @@ def fio_fault(step: Step, result: Path) -> str | None:
         if job.fault and not stalled_throughout:
             fault = "the job fell under its minimum rate" if job.fell_under_floor(said) else job.fault
             return fault if len(jobs) == 1 else f"in job {job.name}, {fault}"
+    if "as_written" in line:
+        # Too many options can end such a job for its work to tell.
+        return "fio ended early: something else stopped it" if "terminating on signal" in said else None
     return _cut_short(step.node["workload"], jobs)
 
 
@@ -54,8 +57,11 @@ def _cut_short(workload: Workload, jobs: list[fio_output.Job]) -> str | None:
 
 
 def _uncounted(workload: Workload) -> int:
-    """The most that fio can leave out of its totals in the instant of ramp that a steady-state job is given."""
-    return workload["buffer_bytes"] if workload["until_steady"] else 0
+    """The most that fio can leave out of its totals in the instant of ramp that a steady-state job is given.
+
+    At the end of a pass of sprandom, it leaves out its last queue.
+    """
+    return workload["buffer_bytes"] if workload["until_steady"] or "sprandom" in workload else 0
 
 
 def _started(step: Step, job: fio_output.Job) -> float:
@@ -98,7 +104,7 @@ def _own_bytes(step: Step) -> dict[str, int] | None:
     # fio leaves a ramp out of its totals. The kernel's account of the process has it, and fio's own files too.
     charged = step.process.charged
     accounted = all(charged[key] >= count for key, count in reported.items())
-    if step.ramp_s:
+    if step.ramp_s or "as_written" in step.node:
         return charged if accounted else None
     most = {key: count + _uncounted(step.node["workload"]) for key, count in reported.items()}
     return {key: min(count, charged[key]) for key, count in most.items()} if accounted else most

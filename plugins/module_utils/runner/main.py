@@ -20,7 +20,8 @@ from ..records.files import read_json, sync, write_json
 from ..records.manifest import Deviation, Manifest
 from ..records.plan import Plan
 from ..records.standing import BALLAST_BYTES, Orders
-from . import oltp, resume, seal, tryout, walk
+from . import layout, oltp, resume, seal, tryout, verifier, walk
+from .cache_setting import CacheSetting
 from .executor import Executor
 from .progress import Progress
 from .recorder import DRIVE_GONE, disk_full
@@ -38,10 +39,17 @@ class Attempt:
     def __init__(self, store: Store, claim: Claim, orders: Orders, watchdog: Watchdog) -> None:
         self._store, self._claim, self._orders, self._watchdog = store, claim, orders, watchdog
         self._executor: Executor | None = None
+        # The executor has journalled its last steps, which must not happen twice.
+        self._wound_up = False
         self._flash = claim.flash_counter()
         self._plan: Plan = read_json(store.result / "plan.json")
         self._manifest: Manifest = read_json(store.manifest)
-        self._add_deviations(orders["deviations"] + resume.changed_setup(self._manifest, orders.get("setup")))
+        self._cache = CacheSetting(store, orders["drive"])
+        setup = orders.get("setup")
+        with watchdog.waiting(watchdog.over(_NO_ANSWER)):
+            # The drive was described as a crash left it.
+            (setup or self._manifest)["drive"].update(self._cache.recover())
+        self._add_deviations(orders["deviations"] + resume.changed_setup(self._manifest, setup))
         self._manifest["variables"] |= orders.get("labels", {})
 
     def try_out(self) -> None:
@@ -51,6 +59,8 @@ class Attempt:
         for options in self._plan["probes"]:
             with self._watchdog.waiting(self._watchdog.over("a one-second read by fio did not end in {}")):
                 tryout.read(self._orders["fio"], self._claim.io_path, options)
+        with self._watchdog.waiting(self._watchdog.over(_NO_ANSWER)):
+            verifier.try_out(self._plan, self._claim)
         if databases := oltp.databases(self._plan):
             self._manifest["tools"] |= database_tryout.try_out(databases)
         self._check_conditions()
@@ -66,6 +76,7 @@ class Attempt:
                 with self._watchdog.waiting(self._watchdog.over(_NO_ANSWER)):
                     self._claim.wipe_leftover(str(leftover))
                 self._record_file_system(None)
+            layout.write_first(self._claim, stretches, stop, self._watchdog)
             device = None if self._orders["drive"]["kind"] == "file" else self._claim.path
             progress = Progress(self._store, self._plan, stretches, device)
             schedule = walk.Schedule(walk.steps(stretches, first_number))
@@ -82,23 +93,30 @@ class Attempt:
                 progress,
                 self._check_conditions,
                 self._record_file_system,
+                self._cache,
             )
-            self._executor.run()
+            try:
+                self._executor.run()
+            finally:
+                self._wound_up = True
             self._manifest["flash_log"]["last"] = self._executor.flash.closing()
         except StoppedError as request:
             status, reason = "stopped", str(request)
         except Exception as error:
             status, reason = "failed", _sentence(self._cause(error))
         self._store.ballast.unlink(missing_ok=True)
+        with self._watchdog.waiting(self._watchdog.over(_NO_ANSWER)):
+            reason = _joined(reason, self._cache.put_back())
         with suppress(OSError):
             self._record_drive("after")
         self._seal(status, reason)
 
     def _end_stuck(self, cause: Exception) -> None:
         self._store.ballast.unlink(missing_ok=True)
-        if self._executor:
+        if self._executor and not self._wound_up:
             self._executor.wind_up(cause)
-        self._seal("stopped" if isinstance(cause, StoppedError) else "failed", _sentence(str(cause)))
+        reason = _joined(_sentence(str(cause)), self._cache.leave_to_keeper())
+        self._seal("stopped" if isinstance(cause, StoppedError) else "failed", reason)
 
     def _seal(self, status: str, reason: str | None) -> None:
         additions = {key: value for key, value in self._manifest.items() if key in ("smart", "deviations", "flash_log")}
@@ -178,6 +196,10 @@ def _explain(error: Exception, store: Store) -> str:
 
 def _sentence(text: str) -> str:
     return (text if text.startswith("fio") else text[:1].upper() + text[1:]).rstrip(".") + "."
+
+
+def _joined(*sentences: str | None) -> str | None:
+    return " ".join(filter(None, sentences)) or None
 
 
 def main(store: Store) -> None:

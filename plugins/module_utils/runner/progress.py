@@ -8,7 +8,7 @@ from contextlib import suppress
 from ..records import standing, step_words
 from ..records.files import write_json
 from ..records.plan import Node, Plan
-from ..records.step_kinds import FIO
+from ..records.step_kinds import FIO, kind_of
 from .resume import Stretch
 from .step import Step
 from .store import Store
@@ -90,4 +90,6 @@ def unmeasured_s(step: Step) -> float:
 
 
 def _is_paced(node: Node) -> bool:
+    if kind_of(node).verifies:
+        return True
     return "workload" in node and not node["workload"]["time_s"] and not node["workload"]["until_steady"]

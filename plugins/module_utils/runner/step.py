@@ -41,7 +41,7 @@ class Step:
     @property
     def runs_alone(self) -> bool:
         """Whether all before it must be over and recorded first, and nothing after it prepared."""
-        return bool(self.kind.code or self.node.get("trims") or self.node.get("buffered"))
+        return bool(self.kind.code or any(map(self.node.get, ("trims", "buffered", "unheld"))))
 
 
 # A walk yields None when it can't name the next step until an earlier one has been judged.

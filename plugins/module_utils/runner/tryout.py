@@ -10,6 +10,7 @@ from pathlib import Path
 from .. import fio_output
 from ..errors import UserError
 from ..records.plan import FioOptions
+from . import fio_target
 from .fio_process import die_with_parent
 
 # fio takes 4096 threads at most, even to parse them.
@@ -33,7 +34,7 @@ def parse(fio: str, device: str, job: Path) -> None:
         batches[-1].append(f"--section={name}")
         threads += count
     for sections in batches:
-        done = _fio(fio, "--parse-only", "--warnings-fatal", f"--filename={device}", str(job), *sections)
+        done = _fio(fio, "--parse-only", "--warnings-fatal", *fio_target.arguments(device), str(job), *sections)
         if done.returncode:
             raise UserError(
                 f"fio does not accept the jobs of {job.stem}: {(done.stderr + done.stdout).strip()[:400]}. "
@@ -45,7 +46,8 @@ def read(fio: str, device: str, options: FioOptions) -> None:
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder, "fio.json")
         done = _fio(
-            *(fio, "--readonly", "--output-format=json", f"--output={output}", "--name=tryout", f"--filename={device}"),
+            *(fio, "--readonly", "--output-format=json", f"--output={output}", "--name=tryout"),
+            *fio_target.arguments(device),
             *("--thread", "--allow_file_create=0", "--rw=randread", "--norandommap", "--time_based"),
             "--group_reporting",
             *(f"--{name}={value}" for name, value in options.items()),

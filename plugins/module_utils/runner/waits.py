@@ -35,7 +35,10 @@ class Waits:
             # A thread that polls is as busy on a dead drive as on a live one, so the drive's own count comes first.
             return counters if counters and not (step.node["buffered"] or process.done) else (counters, _work(process))
 
-        return Wait(f"the drive completed no I/O for {{}} ({_named(step)})", self._timeout_s, signs)
+        all_started = time.monotonic() + step.node.get("longest_delay_s", 0)
+        return Wait(
+            f"the drive completed no I/O for {{}} ({_named(step)})", self._timeout_s, signs, alive_at=all_started
+        )
 
     def ends(self, steps: list[Step]) -> Wait:
         processes = [step.process for step in steps if step.process]

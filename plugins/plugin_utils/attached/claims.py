@@ -32,10 +32,16 @@ class Candidate(NamedTuple):
     preference: tuple[bool, float] = (False, 0)
     # Its run's id, where several runs are searched.
     run: str | None = None
+    # It stands in only where no other fits: a burst, say, would beat every steady state.
+    reserve: bool = False
 
     @property
     def depth(self) -> int:
         return (self.figures["qd"] or 0) * (self.figures["threads"] or 1)
+
+    @property
+    def is_sound(self) -> bool:
+        return not (self.zeros or self.reserve)
 
 
 def judge(claims: list[Claim], measured: Iterable[Candidate]) -> list[Claim]:
@@ -46,11 +52,7 @@ def judge(claims: list[Claim], measured: Iterable[Candidate]) -> list[Claim]:
     judged = []
     for claim in claims:
         alike = [[each for each in candidates if _is_alike(claim, each.figures)] for candidates in tools.values()]
-        chosen = [
-            found
-            for candidates in alike
-            if (found := _choose(claim, [each for each in candidates if not each.zeros]) or _choose(claim, candidates))
-        ]
+        chosen = [found for candidates in alike if (found := _choose(claim, candidates))]
         judged += [_beside(claim, each) for each in chosen] or [_alone(claim, list(chain(*alike)))]
     return judged
 
@@ -114,10 +116,10 @@ def _depth(claim: Claim) -> int | None:
 
 def _choose(claim: Claim, alike: list[Candidate]) -> Candidate | None:
     if (depth := _depth(claim)) is None:
-        return max(alike, key=lambda each: value(each.figures, claim["metric"]), default=None)
+        return max(alike, key=lambda each: (each.is_sound, value(each.figures, claim["metric"])), default=None)
     return max(
         (each for each in alike if each.depth == depth),
-        key=lambda each: (each.preference, each.figures["threads"] == claim["threads"]),
+        key=lambda each: (each.is_sound, each.preference, each.figures["threads"] == claim["threads"]),
         default=None,
     )
 

@@ -1,6 +1,6 @@
 """A finding in words, the same on its chart and in the report."""
 
-from ..result.findings import AfterCache, Knee, Recovery, Settling, Stalls
+from ..result.findings import AfterCache, Knee, Recovery, Region, Scan, Settling, Stalls
 from ..vocabulary.quantities import quantity
 from ..vocabulary.units import digits, label, show
 
@@ -43,6 +43,19 @@ def knee(found: Knee, units: str) -> str:
     rate = show(found.get(found["metric"]), quantity(found["metric"]).dimension, units)
     rising = " (still rising)" * found["still_rising"]
     return f"{depth}, {rate} at {show(found['lat_median_us'], 'latency')}{rising}"
+
+
+def slow_count(found: Scan, units: str) -> str:
+    """As "2 slow regions, 96 GB in all"."""
+    if not (regions := found["slow_regions"]):
+        return "slow regions not judged" if regions is None else "no slow region"
+    amount = show(found["slow_bytes"], "bytes", units)
+    return f"{counted(len(regions), 'slow region')}{f', {amount} in all' if regions[1:] else f' of {amount}'}"
+
+
+def region(found: Region, units: str) -> str:
+    start, end = (show(each, "bytes", units) for each in (found["start_bytes"], found["end_bytes"]))
+    return f"from {start} to {end}, at {show(found['bw_bytes_s'], 'speed', units)}"
 
 
 def recovery_rate(found: Recovery, units: str) -> str:

@@ -80,18 +80,6 @@ def qos(spec: Spec, groups: Sequence[Group]) -> Chart:
     return lines({**spec, "y": [f"lat_us.{key}" for key in PERCENTILES], "log_y": True}, groups)
 
 
-def rounds(spec: Spec, groups: Sequence[Group]) -> Chart:
-    x = Axis(Quantity("Round", "count"), ticks_at_data=True)
-    chart = Chart(spec["name"], spec["title"], x, Axis(quantity("iops"), spec.get("log_y", False)))
-    for group in groups:
-        if runs := group.points[0].get("runs"):
-            heights = [iops if is_number(iops) else math.nan for iops in runs]
-            chart.series.append(Series(group.label, range(1, len(runs) + 1), heights, group.pen))
-    if not chart.series:
-        raise NothingToDraw("its points were not repeated")
-    return chart
-
-
 def bars(spec: Spec, groups: Sequence[Group]) -> Chart:
     metrics = as_list(spec["y"])
     chart = Chart(spec["name"], spec["title"], Axis(shared_quantity(metrics)))
@@ -99,6 +87,9 @@ def bars(spec: Spec, groups: Sequence[Group]) -> Chart:
     members = [(group, metric) for group in groups for metric in metrics]
     # Bars stand side by side, so they need no ramp to tell their order.
     pens = [group.pen for group in groups] if len(members) == len(groups) <= 4 else palette.pens(len(members))
+    # Bars that each have their name beside them need no more colours than can be told apart.
+    if len(members) > palette.DISTINCT and not spec.get("x") and all(len(group.points) == 1 for group in groups):
+        pens = [palette.pen(0)] * len(members)
     for (group, metric), pen in zip(members, pens):
         name = _series_name(group, metric, metrics)
         axes = as_list(spec.get("x")) or varying(group.points, group.run.axes(group.phase))

@@ -6,10 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...module_utils.backlog import Backlog
-from ...module_utils.histogram import FEWEST_BEYOND, Histogram
+from ...module_utils.errors import UserError
+from ...module_utils.histogram import FEWEST_BEYOND, Histogram, merge
 from ..figures import health, latency, steps
 from ..figures.run_view import Run
 from ..result.summary import Point
+from ..vocabulary import metrics
 from ..vocabulary.quantities import TAIL_PERCENTILES, Quantity
 from ..vocabulary.schema import Spec
 from ..vocabulary.units import show
@@ -29,14 +31,18 @@ def tail(spec: Spec, groups: Sequence[Group]) -> Chart:
     chart = Chart(spec["name"], spec["title"], x, Axis(Quantity("Percentile", "percent"), ticks=ticks))
     for group in groups:
         point, result = group.points[0], group.run.result
-        histogram = latency.histogram(result, point)
+        direction = spec.get("direction")
+        histogram = _of_direction(group, direction) if direction else latency.histogram(result, point)
         if not histogram.count:
             continue
-        work = f"{show(point.get('iops'), 'iops')}, {histogram.count:,} {latency.counted(point)}"
+        # Only a mix has figures of each direction.
+        own: Point = metrics.value(point, direction) if direction and direction in point else point
+        counted = f"{direction}s" if direction else latency.counted(point)
+        work = f"{show(own.get('iops'), 'iops')}, {histogram.count:,} {counted}"
         _add_tail(chart, group, group.pen, work, histogram, latency.backlog_of(result, point))
-        if len(groups) == 1 and (ends := _ends_of_the_tail(point)):
+        if len(groups) == 1 and (ends := _ends_of_the_tail(own)):
             chart.notes.append(ends)
-        if point.get("syncs") and group.pen != palette.CONTEXT:
+        if point.get("syncs") and direction != "read" and group.pen != palette.CONTEXT:
             pen = palette.pen(1) if len(groups) == 1 else group.pen._replace(width=group.pen.width / 2)
             syncs = latency.syncs(result, steps.reported(result, point)).histogram
             _add_tail(chart, group, pen, f"{syncs.count:,} syncs", syncs, None)
@@ -45,6 +51,15 @@ def tail(spec: Spec, groups: Sequence[Group]) -> Chart:
             "a backlog spoils its percentiles" if chart.notes else "its points have no latency histogram"
         )
     return chart
+
+
+def _of_direction(group: Group, direction: str) -> Histogram:
+    result = group.run.result
+    try:
+        jobs = [steps.job(result, line) for line in steps.reported(result, group.points[0])]
+    except UserError:
+        return Histogram()
+    return merge(getattr(job, direction).histogram for job in jobs)
 
 
 def _ends_of_the_tail(point: Point) -> str:
@@ -75,7 +90,7 @@ def _latencies(chart: Chart, histogram: Histogram, backlog: Backlog | None, shar
     """At each percentile. Those that a backlog spoils are NaN, and the chart says so."""
     latencies = [histogram.percentile_us(share) or math.nan for share in shares]
     if backlog:
-        latencies = [math.nan if backlog.spoils(share, us) else us for share, us in zip(shares, latencies)]
+        latencies = [math.nan if backlog.spoils(share, us, histogram) else us for share, us in zip(shares, latencies)]
         chart.notes.append("Left out: percentiles that a backlog spoils.")
     return latencies
 

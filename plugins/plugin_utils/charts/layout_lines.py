@@ -74,13 +74,14 @@ def _traces(series: Series, plot: Plot) -> list[Trace]:
     drawn = [index for index, row in enumerate(rows) if not math.isnan(row[0])]
     if not drawn:
         return []
-    style = ("linespoints" if series.joined else "points") if series.dots_every else "lines"
+    dotted, plain = ("linespoints", "lines") if series.joined else ("points", "dots")
+    style = dotted if series.dots_every else plain
     # A line must show against its own cloud.
     pen = series.pen._replace(colour=blend(series.pen.colour, INK, 0.5)) if series.cloud else series.pen
     traces = [Trace(series.label, style, list(rows), pen, series.dots_every)]
     # A sample between two gaps makes no line, so it gets a dot.
     joined = set(drawn)
-    if not series.dots_every and (lone := [rows[i] for i in drawn if i - 1 not in joined and i + 1 not in joined]):
+    if style == "lines" and (lone := [rows[i] for i in drawn if i - 1 not in joined and i + 1 not in joined]):
         traces.append(Trace(series.label, "dots", list(lone), series.pen))
     if hollow := [rows[index] for index in drawn if index in series.hollow]:
         traces.append(Trace(series.label, "hollow", list(hollow), series.pen))

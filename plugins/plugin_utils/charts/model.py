@@ -48,7 +48,7 @@ class Series:
     texts: dict[int, str] = field(default_factory=dict)  # Words beside a dot, by its index.
     hollow: set[int] = field(default_factory=set)  # Dots to read with care; a note says why.
     ringed: set[int] = field(default_factory=set)  # Dots that are a finding; a note says which.
-    joined: bool = True
+    joined: bool = True  # With no line, `dots_every` 0 draws small dots.
     cloud: Cloud | None = None  # The samples that the line sums up.
 
 

@@ -116,7 +116,8 @@ def workload(points: Sequence[Mapping[str, object]]) -> str:
     access = " and ".join(f"{name} {size}" for name, size in sizes.items())
     if len(set(sizes.values())) == 1:
         access = f"{' and '.join(sizes)} {next(iter(sizes.values()))}"
-    reads = tuple(numbers(points, "read_pct"))
+    # Where one point mixes in ways that no share describes, the others don't speak for it.
+    reads = tuple(numbers(points, "read_pct")) if all(point.get("read_pct") is not None for point in points) else ()
     mix = _DIRECTIONS.get(reads, f"I/O, {span(reads, 'percent')} reads")
     depth, threads = (span(numbers(points, key), "count") for key in ("qd", "threads"))
     parts = (

@@ -35,6 +35,19 @@ def consistency_pct(values: Array) -> float | None:
     return None if low is None or not values.any() else 100 * low / float(values.mean(dtype=float))
 
 
+def means_of(values: Array, count: int) -> Array:
+    """The mean of each run of this many samples. Those that are left over make none."""
+    return values[: len(values) // count * count].reshape(-1, count).mean(axis=1, dtype=float)
+
+
+def variation_pct(values: Array, window_ms: int) -> float | None:
+    """The sample standard deviation of the whole seconds ÷ their mean."""
+    seconds = means_of(values, max(1000 // window_ms, 1))
+    if len(seconds) < FEWEST_SAMPLES or not seconds.any():
+        return None
+    return 100 * float(seconds.std(ddof=1) / seconds.mean())
+
+
 def cache_bytes(samples: Samples, window_ms: int) -> int | None:
     """The bytes written before the speed drops for good, or None if it never does."""
     speed = samples.bw_bytes_s

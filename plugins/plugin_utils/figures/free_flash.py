@@ -29,11 +29,17 @@ UNWRITTEN = (
     "the purged drive got only independent draws, and the blocks that they missed are spare flash. On a model of "
     "flash, two such drive writes leave it at 1.3 to 2.3 × its steady state. Fill the drive first"
 )
+FEW_ROUNDS = (
+    "a sequential fill leaves all spare flash free, and these rounds ended before their random writes came to "
+    f"{SETTLING_WRITES} of the drive. Garbage collection may not have begun. For steady state, precondition with "
+    "random writes"
+)
 
 
 @dataclass(frozen=True)
 class _Drive:
     purged: bool = False
+    filled_in_order: bool = False
     # Independent draws since the last purge or whole pass, in drive writes.
     drawn: float = 0
     # What a preconditioning left wrong, until the draws come to `mended_at`.
@@ -48,6 +54,9 @@ class _Drive:
 def unsettled_steps(result: Result) -> dict[str, str]:
     """By the id of each step whose random writes are too fast for a steady state: the cause and the fix."""
     drive, found = _Drive(), {}
+    in_rounds = {each["name"] for each in result.method["phases"] if each.get("repeat", {}).get("rule") == "rounds"}
+    # By phase: its random writes so far, while they are too few to settle a filled drive.
+    too_few: dict[str, list[str]] = {}
     # A replayed step shapes the drive like any other.
     for _, lines in itertools.groupby(result.journal, key=lambda line: (line["phase"], line.get("point"))):
         early = {}
@@ -61,9 +70,14 @@ def unsettled_steps(result: Result) -> dict[str, str]:
                 found[line["id"]], drive = drive.unsettled, replace(drive, drawn=drive.drawn + written)
             if "trial" in line or work.get("read_pct") in (None, 100):
                 continue
-            before, drive = drive.unsettled, _after(drive, work, _drive_writes(result, line, work))
+            written = _drive_writes(result, line, work)
+            before, drive = drive.unsettled, _after(drive, work, written)
             if work.get("pattern") == "seq":
                 continue
+            if line["phase"] in in_rounds and written:
+                too_few.setdefault(line["phase"], []).append(line["id"])
+                if not drive.filled_in_order or drive.drawn >= SETTLING_WRITES:
+                    del too_few[line["phase"]]
             # A claim of steadiness is judged by where it ends, and a timed job by where it began.
             timed_cause = before if work.get("time_s") else None
             if cause := drive.unsettled if work.get("until_steady") else timed_cause:
@@ -72,12 +86,15 @@ def unsettled_steps(result: Result) -> dict[str, str]:
                 early[line["id"]] = before
         # A set amount of writes that ends with the drive settled was the rest of its preconditioning.
         found |= early if drive.unsettled else {}
-    return found
+    return found | {step: FEW_ROUNDS for own in too_few.values() for step in own}
 
 
 def _after(drive: _Drive, work: Workload, written: float) -> _Drive:
     if work.get("pattern") == "seq":
-        return _Drive() if written >= WHOLE_SHARE else drive
+        return _Drive(filled_in_order=True) if written >= WHOLE_SHARE else drive
+    if "sprandom" in work:
+        # It reaches every block, and leaves no flash free.
+        return _Drive()
     if work.get("every_block"):
         return _Drive(flaw=EVERY_BLOCK, mended_at=SETTLING_WRITES) if written >= WHOLE_SHARE else drive
     drive = replace(drive, drawn=drive.drawn + written)

@@ -76,17 +76,22 @@ def heat(result: Result) -> dict[str | None, str]:
     return found or ({None: f"The drive was too hot during the run, outside its jobs: {said(None)}."} if signs else {})
 
 
-def faults(result: Result) -> Iterator[str]:
+def fault_words(result: Result) -> list[str]:
     """What the drive itself warned of, other than heat."""
-    flags = [_flags(reading) & ~smart.TOO_HOT for _, reading in _readings(result)]
-    raised = [bit for bit in range(8) if any(flag >> bit & 1 for flag in flags)]
-    if not raised:
-        return
-    words = [_FAULTS.get(bit, f"bit {bit} of its critical warning is set") for bit in raised]
-    if result.manifest["drive"].get("kind") == "sata":
-        words = ["it fails its own SMART check"]
-    when = "Already before the run" if all(flags[0] >> bit & 1 for bit in raised) else "During the run"
-    yield f"{when}, the drive reported that {', and '.join(words)}. These may not be a sound drive's figures."
+    words = [_FAULTS.get(bit, f"bit {bit} of its critical warning is set") for bit in _fault_bits(result)]
+    return ["it fails its own SMART check"] if words and result.manifest["drive"].get("kind") == "sata" else words
+
+
+def faults(result: Result) -> Iterator[str]:
+    if words := fault_words(result):
+        at_first = _flags(ends(result)[0])
+        when = "Already before the run" if all(at_first >> bit & 1 for bit in _fault_bits(result)) else "During the run"
+        yield f"{when}, the drive reported that {', and '.join(words)}. These may not be a sound drive's figures."
+
+
+def dump(result: Result, when: str, name: str) -> Json:
+    """A tool's own output, from `before` or `after` the run."""
+    return dict(json.loads(b"".join(chunks(result.raw_file(f"raw/drive/{when}-{name}"), MAX_OUTPUT_BYTES))))
 
 
 def link_rate(link: Mapping[str, object], prefix: str = "") -> str:
@@ -100,6 +105,11 @@ def _known(result: Result, key: str) -> list[tuple[float, float]]:
 
 def _flags(reading: Reading) -> int:
     return smart.whole_number(reading.get("critical_warning")) or 0
+
+
+def _fault_bits(result: Result) -> list[int]:
+    flags = [_flags(reading) & ~smart.TOO_HOT for _, reading in _readings(result)]
+    return [bit for bit in range(8) if any(flag >> bit & 1 for flag in flags)]
 
 
 def _worked(result: Result, since: float, until: float) -> list[str]:
@@ -120,17 +130,13 @@ def _readings(result: Result) -> list[tuple[float, Reading]]:
 
 def _completed(result: Result, when: str, reading: Reading) -> Reading:
     """An early manifest lacks the limits and the time spent over them, but the tools' own output has both."""
-
-    def dump(name: str) -> Json:
-        return dict(json.loads(b"".join(chunks(result.raw_file(f"raw/drive/{when}-{name}"), MAX_OUTPUT_BYTES))))
-
     if "warning_minutes" in reading:
         return reading
     with suppress(UserError, ValueError, TypeError, RecursionError):
         if result.manifest["drive"].get("kind") == "sata":
-            fuller = smart.from_smartctl(dump("smartctl.json"))
+            fuller = smart.from_smartctl(dump(result, when, "smartctl.json"))
         else:
-            fuller = smart.from_nvme_cli(dump("smart-log.json"), dump("id-ctrl.json"))
+            fuller = smart.from_nvme_cli(dump(result, when, "smart-log.json"), dump(result, when, "id-ctrl.json"))
         if shapes.fault({"smart": fuller}, record({"smart": shapes.HEALTH})):
             return reading
         return cast(

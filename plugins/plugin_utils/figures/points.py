@@ -13,6 +13,7 @@ from ...module_utils.histogram import Histogram, merge
 from ...module_utils.records.journal import Line
 from ...module_utils.records.plan import Axes, PlannedPhase
 from ...module_utils.records.step_kinds import FIO, kind_of
+from ..method.job import policy
 from ..method.step_search import demands_rate
 from ..result import summary
 from ..result.folder import Result
@@ -20,9 +21,8 @@ from ..result.summary import PhaseSummary, Point
 from ..vocabulary import metrics
 from ..vocabulary.quantities import ASKED_FIGURES, DIRECTIONS, ON_EVERY_POINT
 from ..vocabulary.schema import Spec
-from . import curves, fill, host_limit, latency, repeats, series, settling, stalls, steps
+from . import curves, fill, host_limit, latency, repeats, series, settling, sprandom, stalls, steps
 
-_SYNCHRONOUS_ENGINES = ("sync", "psync", "vsync", "pvsync", "pvsync2", "mmap")
 _HELD_SHARE = 0.98
 
 
@@ -113,7 +113,7 @@ def _measure(phase: Phase, point: Measured) -> None:
             point.damage.append(str(error))
         return
     point.all_written_bytes = tail_bytes + sum(job.write.bytes for run in runs for job in run)
-    picked = _pick(phase, point, [in_turn(run).iops for run in runs])
+    picked = _pick(phase, point, runs)
     if not picked:
         figures["reason"] = "The run ended before this point had all its repeats."
         return
@@ -130,6 +130,8 @@ def _measure(phase: Phase, point: Measured) -> None:
         figures["read"], figures["write"] = (
             _of_work(_mean_of([_one_way(run, direction) for run in reported])) for direction in DIRECTIONS
         )
+    if first.get("as_written"):
+        figures.update(_of_parts(steps.parts(phase.result, first)))
     figures.update(_of_load(phase, point, point.work, jobs[-1], lines[-1]))
     figures.update(latency.totals(jobs) | {"cpu_pct": 100 * fmean(job.cpu_share for job in jobs) or None})
     figures["host_limited"] = host_limit.evidence(phase.result, phase.probes, lines[-1], jobs[-1], figures)
@@ -190,8 +192,8 @@ def _blank(phase: Phase, point: Measured) -> Point:
     return cast(Point, {**figures, "steps": sorted(ids, key=phase.order.__getitem__), "reported_steps": []})
 
 
-def _pick(phase: Phase, point: Measured, iops: list[float]) -> list[int]:
-    repeat = phase.plan.get("repeat")
+def _pick(phase: Phase, point: Measured, runs: list[list[Job]]) -> list[int]:
+    repeat, iops = phase.plan.get("repeat"), [in_turn(run).iops for run in runs]
     if not repeat:
         return list(range(len(iops)))
     point.figures["runs"] = iops
@@ -199,7 +201,7 @@ def _pick(phase: Phase, point: Measured, iops: list[float]) -> list[int]:
         return []
     point.figures.update(repeats.agreement(repeat, iops))
     if repeat["rule"] == "rounds" and metrics.matches(point.figures, repeat["track"]):
-        point.figures.update(repeats.steadiness(repeat, iops) | {"rounds": len(iops)})
+        point.figures.update(repeats.steadiness(repeat, iops, runs) | {"rounds": len(iops)})
     return repeats.pick(repeat, iops)
 
 
@@ -219,11 +221,17 @@ def _of_work(work: Work) -> Point:
     return {"iops": work.iops, "bw_bytes_s": work.bw_bytes_s, "ios": work.ios, **latency.figures(work)}
 
 
+def _of_parts(parts: dict[str, dict[str, Work]]) -> Point:
+    if sum(map(len, parts.values())) < 2:
+        return {}
+    return {"jobs": {name: {way: _of_work(work) for way, work in ways.items()} for name, ways in parts.items()}}
+
+
 def _of_load(phase: Phase, point: Measured, work: Work, job: Job, line: Line) -> Point:
     """Whether the drive got the load that the method asked for."""
     figures, workload = point.figures, line["workload"]
     found: Point = {}
-    queues = job.options.get("ioengine") not in _SYNCHRONOUS_ENGINES and not steps.is_paced(job, line)
+    queues = job.options.get("ioengine") not in policy.SYNCHRONOUS and not steps.is_paced(job, line)
     if queues and work.lat_mean_us is not None:
         found["qd_reached"] = work.iops * work.lat_mean_us / 1e6
     if offered := workload.get("rate_iops"):
@@ -235,7 +243,7 @@ def _of_load(phase: Phase, point: Measured, work: Work, job: Job, line: Line) ->
     if "wrapped" in figures:
         room = workload.get("range_bytes") or phase.result.plan["capacity_bytes"] - (workload.get("offset_bytes") or 0)
         found["wrapped"] = job.write.bytes > room
-    if workload.get("until_steady"):
+    if workload.get("until_steady") or job.steady is not None:
         found["steady"] = job.steady
     return found
 
@@ -259,7 +267,8 @@ def _of_samples(phase: Phase, figures: Point, lines: list[Line], jobs: list[Job]
     if "settling" in figures:
         written = sum(job.write.bytes for job in jobs) / phase.result.plan["capacity_bytes"]
         too_fast = lines[-1]["id"] in phase.unsettled
-        found["settling"] = settling.of_point(samples, sum(job.runtime_s for job in jobs), written, too_fast)
+        judge = settling.after_sprandom if sprandom.among(lines) else settling.of_point
+        found["settling"] = judge(samples, sum(job.runtime_s for job in jobs), written, too_fast)
     if rule := lines[-1]["workload"].get("until_steady"):
         values = samples.bw_bytes_s if rule["metric"] == "bw" else samples.iops
         change = curves.last_change_pct(values, rule["window_s"], window_ms)

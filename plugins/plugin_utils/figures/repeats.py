@@ -1,8 +1,10 @@
 """Which of a point's runs are reported, by each repeat rule."""
 
 from ...module_utils import rules
+from ...module_utils.fio_output import Job
 from ...module_utils.records.plan import Rule
 from ..result.summary import Point
+from . import latency
 
 
 def is_finished(repeat: Rule, iops: list[float]) -> bool:
@@ -43,12 +45,15 @@ def agreement(repeat: Rule, iops: list[float]) -> Point:
     return figures
 
 
-def steadiness(repeat: Rule, iops: list[float]) -> Point:
+def steadiness(repeat: Rule, iops: list[float], runs: list[list[Job]]) -> Point:
     """Whether the tracked point of a sweep in rounds became steady."""
-    window = int(repeat["window"])
-    change = rules.fitted_change_pct(iops[-window:]) if len(iops) >= window else None
+    window, values = int(repeat["window"]), iops
+    if repeat.get("metric", "iops") != "iops":
+        # The runner decided by the last job of each round.
+        values = [latency.totals(run[-1:])["total_lat_mean_us"] or 0 for run in runs]
+    change = rules.fitted_change_pct(values[-window:]) if len(values) >= window else None
     return {
-        "steady": rules.is_steady(iops, window, repeat["span_pct"], repeat["change_pct"]),
+        "steady": rules.is_steady(values, window, repeat["span_pct"], repeat["change_pct"]),
         "steady_strict": None if change is None else change <= repeat["change_pct"],
         "steady_change_pct": change,
     }

@@ -74,9 +74,12 @@ class Run:
         self.id, self.damage = self.manifest["id"], summary["damage"]
         self.name, self.rehearsal = summary["drive"]["name"], summary["drive"]["rehearsal"]
         self.simulated = summary["drive"]["simulated"]
-        # The method's phases that this run has figures or a status for.
+        # The method's phases that this run has figures or a status for, less those for the other way to open a drive.
+        other_way = "writable" if self.manifest["drive"].get("read_only") else "read_only"
         self.phases: dict[str, Spec] = {
-            each["name"]: each for each in self.method["phases"] if each["name"] in summary["phases"]
+            each["name"]: each
+            for each in self.method["phases"]
+            if each["name"] in summary["phases"] and each.get("only_if") != other_way
         }
         self._samples: dict[int, series.Samples | None] = {}
 
@@ -225,4 +228,6 @@ class Run:
             parts.append(f"NOT EXACT, {count} deviation{'s' * (count != 1)}: {names}{', …' * (count > 4)}")
         if self.damage:
             parts.append("FILES DAMAGED OR EDITED")
+        parts += ["READ-ONLY"] * bool(self.manifest["drive"].get("read_only"))
+        parts += ["THROUGH A FILE SYSTEM"] * ("file_system" in self.manifest["drive"])
         return " · ".join(["SIMULATED, nothing was measured"] * self.simulated + parts)

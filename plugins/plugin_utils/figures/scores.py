@@ -11,12 +11,13 @@ from ...module_utils.fio_output import in_turn
 from ...module_utils.records.journal import Found
 from ..result.findings import Recovery
 from ..result.summary import Point
+from ..result.verification import Verification
 from ..vocabulary import metrics
 from ..vocabulary.quantities import POINT_KEYS, WEIGHABLE, higher_is_better, quantity
 from ..vocabulary.schema import Spec
 from ..vocabulary.score_kinds import SCORE_KINDS, unit
 from ..vocabulary.units import show
-from . import curves, series
+from . import curves, series, sprandom, verification
 from .points import Measured, Phase
 
 
@@ -106,14 +107,25 @@ def _overall_rate(score: _Score) -> float:
     return float(getattr(in_turn([point.work for point in score.points() if point.work]), score.metric))
 
 
-def _sample_percentile(score: _Score) -> float:
+def _samples(score: _Score) -> np.ndarray:
     parts = []
     for point in score.points():
         samples = series.samples(score.phase.result, point.figures)
         if samples is None:
             raise Missing(point.figures.get("reason") or "The points were not logged.")
         parts.append(getattr(samples, score.metric))
-    value = curves.percentile(np.concatenate(parts) if parts[1:] else parts[0], score.spec["percentile"])
+    return np.concatenate(parts) if parts[1:] else parts[0]
+
+
+def _variation(score: _Score) -> float:
+    value = curves.variation_pct(_samples(score), score.phase.result.plan["sample_ms"])
+    if value is None:
+        raise Missing(f"There are fewer than {curves.FEWEST_SAMPLES} seconds of samples.")
+    return value
+
+
+def _sample_percentile(score: _Score) -> float:
+    value = curves.percentile(_samples(score), score.spec["percentile"])
     if value is None:
         raise Missing(f"There are fewer than {curves.FEWEST_SAMPLES} samples.")
     return value
@@ -141,6 +153,8 @@ def _lowest_reaching(score: _Score) -> Any:
 
 
 def _steady_rows(score: _Score) -> list[Point]:
+    if sprandom.among(line for point in score.points() for line in point.lines):
+        raise Missing(sprandom.NO_VERDICT)
     return _some([row for row in score.rows() if "steady" in row])
 
 
@@ -192,6 +206,13 @@ def _recovery(score: _Score, key: str) -> float:
     return float(value)
 
 
+def _verification(score: _Score) -> Verification:
+    found = verification.findings(score.phase)
+    if not found or found["passed"] is None:
+        raise Missing("The phase did not finish a verification.")
+    return found
+
+
 def _exceeds(score: _Score) -> bool:
     other = score.phase.method["scores"].get(score.spec["score"], {})
     if not metrics.has_verdict(other):
@@ -204,6 +225,7 @@ def _exceeds(score: _Score) -> bool:
 _KINDS: dict[str, Callable[[_Score], Any]] = {
     "overall_rate": _overall_rate,
     "sample_percentile": _sample_percentile,
+    "variation": _variation,
     "written": _written,
     "value": _value,
     "mean": lambda score: fmean(score.values()),
@@ -216,5 +238,7 @@ _KINDS: dict[str, Callable[[_Score], Any]] = {
     "search_load": _search_load,
     "recovery_rate": lambda score: _recovery(score, "bytes_s"),
     "recovery_time": lambda score: _recovery(score, "full_s"),
+    "verified": lambda score: _verification(score)["passed"],
+    "usable": lambda score: _verification(score)["usable_bytes"],
     "exceeds": _exceeds,
 }

@@ -6,7 +6,7 @@ import numpy as np
 from ...module_utils.records.journal import Line
 from ..result.findings import Settling
 from ..vocabulary.units import digits
-from . import curves
+from . import curves, sprandom
 from .series import Samples
 
 # The last quarter of the writes is judged, within these bounds, in drive writes.
@@ -20,17 +20,30 @@ TOO_FAST = "Its speed was flat, but the drive had more free flash than it has in
 _STEPS_PER_WINDOW = 10
 _MOST_STEPS = 100_000
 _PRECONDITIONS_FROM = 1.5
+# The later half of the draws that follow sprandom. With the true spare share, the earlier half is still a little fast.
+_JUDGED_AFTER_SPRANDOM = 0.1
+_CHECK_THE_SHARE = "That was after sprandom, so the next writes may be off too: check run_sprandom_spare_pct."
 
 
 def applies(lines: list[Line], capacity_bytes: int) -> bool:
     """Whether these steps of a point precondition: they write until the drive is steady, or write it over again."""
+    if sprandom.among(lines):
+        return True
     works = [line["workload"] for line in lines]
     planned = sum((work.get("bytes") or 0) * (1 - (work.get("read_pct") or 0) / 100) for work in works)
     steadies = any(work.get("until_steady") and work.get("read_pct") != 100 for work in works)
     return steadies or (planned >= _PRECONDITIONS_FROM * capacity_bytes and not any(w.get("time_s") for w in works))
 
 
-def of_point(samples: Samples, time_s: float, drive_writes: float, too_fast: bool = False) -> Settling:
+def after_sprandom(samples: Samples, time_s: float, drive_writes: float, too_fast: bool = False) -> Settling | None:
+    """Only ever that the drive had not settled. A wrong spare share can leave it flat, and no time is its own."""
+    found = of_point(samples, time_s, drive_writes, too_fast, _JUDGED_AFTER_SPRANDOM)
+    return found | {"reason": f"{found['reason']} {_CHECK_THE_SHARE}"} if found["settled"] is False else None
+
+
+def of_point(
+    samples: Samples, time_s: float, drive_writes: float, too_fast: bool = False, judged: float | None = None
+) -> Settling:
     """`too_fast`: what was written before shows that the drive has more free flash than it will keep."""
     found: Settling = {
         "time_s": time_s,
@@ -44,7 +57,7 @@ def of_point(samples: Samples, time_s: float, drive_writes: float, too_fast: boo
         "bw_bytes_s": None,
         "iops": None,
     }
-    judged = min(max(drive_writes / 4, FEWEST_JUDGED), MOST_JUDGED)
+    judged = judged or min(max(drive_writes / 4, FEWEST_JUDGED), MOST_JUDGED)
     if drive_writes < judged:
         found["reason"] = f"It wrote {digits(drive_writes)} of the drive, and a verdict takes {FEWEST_JUDGED}."
         return found

@@ -1,6 +1,6 @@
 """A journal line's own fio job, read from the raw files."""
 
-from ...module_utils import fio_output
+from ...module_utils import fio_output, fio_step
 from ...module_utils.errors import UserError
 from ...module_utils.records import step_words
 from ...module_utils.records.journal import Line
@@ -17,7 +17,11 @@ def job(result: Result, line: Line) -> fio_output.Job:
     """The job of a step that ended well; of a search trial, the judged one. A UserError names an unusable file."""
     path = result.raw_file(line["output"])
     try:
-        found = fio_output.job(fio_output.read(path), line["trial"]["judged"] if "trial" in line else line["section"])
+        document = fio_output.read(path)
+        if "trial" in line:
+            found = fio_output.job(document, line["trial"]["judged"])
+        else:
+            found = fio_step.jobs_of(document, line)[0]
     except UserError as error:
         raise UserError(f"{line['output']} can't be used: {error}") from None
     if found.error:
@@ -29,8 +33,20 @@ def job(result: Result, line: Line) -> fio_output.Job:
 
 def jobs(result: Result, line: Line) -> list[fio_output.Job]:
     """All the jobs of a step, such as those of a trial, however they ended."""
-    document = fio_output.read(result.raw_file(line["output"]))
-    return [fio_output.job(document, name) for name in line.get("sections") or [line["section"]]]
+    return fio_step.jobs_of(fio_output.read(result.raw_file(line["output"])), line)
+
+
+def parts(result: Result, line: Line) -> dict[str, dict[str, fio_output.Work]]:
+    """Of someone's own job: each section or group that fio reports, by direction, over its own time."""
+    found: dict[str, dict[str, list[fio_output.Work]]] = {}
+    for entry in fio_output.entries(fio_output.read(result.raw_file(line["output"]))):
+        for direction in fio_output.DIRECTIONS:
+            if (work := getattr(entry, direction)).ios:
+                found.setdefault(entry.name, {}).setdefault(direction, []).append(work)
+    return {
+        name: {way: fio_output.within(works, max(work.runtime_s for work in works)) for way, works in ways.items()}
+        for name, ways in found.items()
+    }
 
 
 def io_errors(result: Result, line: Line) -> list[str]:

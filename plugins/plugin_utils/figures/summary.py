@@ -8,7 +8,21 @@ from ...module_utils.text import capacity
 from ..result.folder import Result
 from ..result.summary import DriveSummary, Figures, PhaseSummary
 from ..vocabulary.score_kinds import unit
-from . import amplification, free_flash, hardware, host_limit, knees, oltp, points, recovery, scores, warning_kinds
+from . import (
+    amplification,
+    free_flash,
+    hardware,
+    health_verdict,
+    host_limit,
+    knees,
+    oltp,
+    points,
+    recovery,
+    scans,
+    scores,
+    verification,
+    warning_kinds,
+)
 
 _UNNAMED = {"file": "Scratch file", "nvme": "NVMe drive", "sata": "SATA drive"}
 
@@ -25,7 +39,7 @@ def summarise(result: Result) -> Figures:
         phase = points.Phase(
             result, methods[plan["name"]], plan, lines, plan["name"] in finished, probes, unsettled, phases
         )
-        phase.points.extend([*points.measure(phase), *oltp.measure(phase)])
+        phase.points.extend([*points.measure(phase), *oltp.measure(phase), *verification.measure(phase)])
         phases[plan["name"]] = _phase(phase)
         found += warning_kinds.of_phase(phase)
         damage += [fault for point in phase.points for fault in point.damage]
@@ -37,6 +51,7 @@ def summarise(result: Result) -> Figures:
         "exact": not manifest["deviations"] and not damage,
         "drive": _drive(manifest),
         "hardware": hardware.of_result(result),
+        "health": health_verdict.of_result(result),
         "method": {"name": method["name"], "title": method["title"], "fingerprint": method["fingerprint"]},
         "deviations": manifest["deviations"],
         "damage": damage,
@@ -67,7 +82,9 @@ def _phase(phase: points.Phase) -> PhaseSummary:
         summary["recovery"] = recovered
     if bent:
         summary["knees"] = bent
-    return summary | amplification.of_phase(phase)
+    if scanned := list(scans.of_phase(phase)):
+        summary["scans"] = scanned
+    return summary | verification.of_phase(phase) | amplification.of_phase(phase)
 
 
 def _status(phase: points.Phase) -> tuple[str, str | None]:
@@ -91,10 +108,13 @@ def _status(phase: points.Phase) -> tuple[str, str | None]:
 def _drive(manifest: Manifest) -> DriveSummary:
     drive = manifest["drive"]
     model = drive.get("model") or _UNNAMED.get(drive.get("kind") or "", "Block device")
+    name = model if "file_system" in drive else f"{model} {capacity(drive['capacity_bytes'])}"
     return {
-        "name": str(manifest["variables"].get("drive_name") or "") or f"{model} {capacity(drive['capacity_bytes'])}",
+        "name": str(manifest["variables"].get("drive_name") or "") or name,
         "model": drive.get("model"),
         "capacity_bytes": drive["capacity_bytes"],
         "rehearsal": drive["rehearsal"],
         "simulated": bool(drive.get("simulated")),
+        "read_only": bool(drive.get("read_only")),
+        "file_system": drive["file_system"]["type"] if "file_system" in drive else None,
     }

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..result.folder import Result
 from ..result.summary import RunWarning
-from . import health, interference, warnings
+from . import health, interference, unwritten, verification, warnings
 from .points import Phase
 
 
@@ -35,8 +35,10 @@ WARNING_KINDS = {
     "idle_overrun": WarningKind(interference.idle_overruns, "an idle time was longer than it says"),
     "foreign_io": WarningKind(interference.foreign_io, "other I/O reached the drive"),
     "io_error": WarningKind(warnings.io_error, "a trial ended in an I/O error"),
+    "bad_data": WarningKind(verification.bad_data, "the drive did not keep what was written"),
     "impossible_latency": WarningKind(warnings.impossible_latency, only_latency=True),
     "thermal": WarningKind(by_phase=health.heat, on_charts="the drive was too hot"),
+    "unwritten": WarningKind(by_phase=unwritten.reads, on_charts="reads of unwritten blocks flatter a drive"),
     "link_downgraded": WarningKind(of_run=warnings.link_downgraded, on_charts="the link was downgraded"),
     "media_errors": WarningKind(of_run=warnings.media_errors, on_charts="the drive logged media errors"),
     "health": WarningKind(of_run=health.faults, on_charts="the drive reported a fault of its own"),

@@ -2,10 +2,20 @@
 
 import math
 from collections.abc import Iterator
+from itertools import chain
 
 from ..vocabulary.schema import Spec
 from ..vocabulary.suggest import suggestion
-from . import coherence_charts, coherence_scores, coherence_sweep, step_oltp, steps, sweep
+from . import (
+    coherence_charts,
+    coherence_files,
+    coherence_scores,
+    coherence_sweep,
+    coherence_within,
+    step_oltp,
+    steps,
+    sweep,
+)
 from .document import Document, Problems
 from .step_kinds import STEPS
 
@@ -14,8 +24,10 @@ def check(method: Document) -> None:
     earlier: list[str] = []
     count = 0
     for number, phase in enumerate(method.data["phases"]):
-        for place, problem in _phase(phase, earlier):
+        for place, problem in chain(_phase(phase, earlier), coherence_files.problems(method.data, phase)):
             raise method.error(["phases", number, *place], problem)
+        for problem in coherence_within.problems(phase, method.data["phases"][:number]):
+            raise method.error(["phases", number, "within"], problem)
         earlier.append(phase["name"])
         count += _count_steps(phase)
         if count > sweep.MOST_STEPS:
@@ -61,7 +73,7 @@ def most_runs(repeat: Spec | None) -> int:
 def _count_steps(phase: Spec) -> int:
     points = math.prod(len(sweep.choices(key, spec, sweep.nominal)) for key, spec in phase.get("sweep", {}).items())
     parts = (
-        [job.get("parts", 1) for job in STEPS[kind].jobs(phase, body)]
+        [job.get("parts", 1) * (1 + ("idle_after" in job)) for job in STEPS[kind].jobs(phase, body)]
         for kind, body in map(steps.split, phase["steps"])
     )
     jobs = sum(max(each, default=1) for each in parts)

@@ -11,6 +11,7 @@ from ..vocabulary.score_kinds import SCORE_KINDS
 from ..vocabulary.suggest import suggestion
 from . import steps, sweep
 from .document import Problems
+from .schema_workload import AXES
 from .step_search import loads
 
 _FROM_SAMPLES = ("consistency_pct", "stalls", "cache_bytes", "after_cache", "settling", "recovered_bytes")
@@ -43,7 +44,9 @@ def of_filter(key: str, wanted: Spec, known: list[str]) -> Iterator[str]:
         for value in as_list(values):
             if axis == "pattern" and value not in ("seq", "rnd"):
                 yield f"`{key}` would match no point: a pattern is seq or rnd, not {value!r:.80}."
-            elif axis != "pattern" and isinstance(value, str):
+            elif axis == "write_cache" and value not in (words := AXES[axis]["enum"]):
+                yield f"`{key}` would match no point: {axis} is one of {', '.join(words)}, not {value!r:.80}."
+            elif axis not in ("pattern", "write_cache") and isinstance(value, str):
                 form = "true or false" if axis in FLAGS else "a plain number, with sizes in bytes"
                 yield f"`{key}` would match no point. Write {axis} as {form}."
 
@@ -75,6 +78,8 @@ def _needs(score: Spec, phase: Spec) -> Iterator[str]:
         yield "this needs `repeat: {rule: rounds}`."
     if "search" in rests_on and not loads(phase):
         yield "this needs a `search` step."
+    if "verification" in rests_on and not steps.bodies(phase, "verify"):
+        yield "this needs a `verify` step."
     if score.get("of") == "weighted" and ("weighted" not in phase or metric not in WEIGHABLE):
         yield f"`of: weighted` needs `weighted` in the phase, and one of the metrics {', '.join(WEIGHABLE)}."
     if score.get("pass_over", -math.inf) >= score.get("pass_under", math.inf):

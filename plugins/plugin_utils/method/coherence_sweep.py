@@ -48,6 +48,8 @@ def _axis(axis: str, spec: list[Any] | Spec) -> Iterator[str]:
             yield "a value is listed twice. To measure a point again, use `repeat` or `pass`."
     elif ("step" in spec) == ("times" in spec):
         yield "give either `step` or `times`."
+    elif axis == "offset" and len({each.is_share for each in map(amounts.amount, values) if each.value}) > 1:
+        yield "give `from`, `to` and `step` all as shares of the drive, or all as sizes."
     elif numbers[0] > numbers[1]:
         yield "`from` is above `to`. Swap them, or list the values."
     elif not numbers[2 if "step" in spec else 0]:

@@ -13,7 +13,7 @@ from . import steps
 # The variables that change the work. A reproduced run takes these, and the seed.
 VARIABLES = ("run_time_scale", "run_size_scale", "run_only", "run_skip", "drive_spare_pct", "run_fio_options")
 # The keys that only say how a result is shown. Every other key counts, so a new one can't be missed.
-METHOD_PRESENTATION = frozenset({"format_version", "name", "title", "source", "assumed", "overview"})
+METHOD_PRESENTATION = frozenset({"format_version", "name", "title", "caveat", "source", "assumed", "overview"})
 PHASE_PRESENTATION = frozenset({"title", "summary", "assumed", "figures", "scores", "weighted", "charts", "columns"})
 
 

@@ -20,7 +20,7 @@ def _text(description: str, pattern: str, example: str) -> Schema:
 
 
 ALLOWED: dict[str, Schema] = {
-    "ioengine": choice("How fio submits I/O.", "io_uring", "libaio", "sync", "psync"),
+    "ioengine": choice("How fio submits I/O.", "io_uring", "libaio", "sync", "psync", "pvsync"),
     "direct": _flag("Bypass the page cache."),
     "sync": choice("Open the drive with O_SYNC; with `dsync`, with O_DSYNC.", True, False, 0, 1, "dsync"),
     "fsync": _whole("Flush after this many writes."),
@@ -33,6 +33,7 @@ ALLOWED: dict[str, Schema] = {
     "fixedbufs": _flag("io_uring: map the buffers once."),
     "nonvectored": _flag("io_uring: use plain reads and writes."),
     "randrepeat": _flag("Draw the same addresses again in each pass over the drive."),
+    "offset_increment": choice("With `seq` or `every_block`, all threads take the first slice of the region.", 0),
     "random_distribution": _text("Skew the addresses.", r"random|(zipf|pareto|normal):[0-9]+(\.[0-9]+)?", "zipf:1.2"),
     "percentage_random": _whole("The share of I/Os that are random.", maximum=100),
     "refill_buffers": _flag("New data for every write."),
@@ -51,8 +52,8 @@ ALLOWED: dict[str, Schema] = {
     "numa_cpu_nodes": _text("The NUMA nodes that fio may use.", "[0-9]+([,-][0-9]+)*", "0"),
 }
 IO_URING_ONLY = frozenset({"sqthread_poll", "sqthread_poll_cpu", "hipri", "registerfiles", "fixedbufs", "nonvectored"})
+SYNCING = ("sync", "fsync", "fdatasync")
 PACING = ("rate", "rate_iops", "thinktime")
-SYNCHRONOUS_ENGINES = frozenset({"sync", "psync"})
 
 SCHEMA = {"title": "fio option"} | table(
     "fio options, from an allow-list. A step's are laid over its phase's, those over the method's, and those over "

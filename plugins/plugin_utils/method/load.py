@@ -1,5 +1,6 @@
 """Turns a method file into checked data that is complete in itself."""
 
+import json
 import re
 from dataclasses import dataclass
 from functools import cache
@@ -9,9 +10,13 @@ from typing import Any
 import yaml
 
 from ...module_utils.errors import UserError
+from ...module_utils.text import printable
 from ..vocabulary.schema import Spec
 from ..vocabulary.suggest import suggestion
 from . import coherence, document, schema, validate
+from .job import as_method
+from .job import text as job_text
+from .job.section import JobError
 
 BUILT_IN = Path(__file__).resolve().parents[3] / "methods"
 TOO_LONG = (
@@ -19,13 +24,14 @@ TOO_LONG = (
     f"{document.WRITTEN_OUT.values:,} values, which is more than a result can hold. Copy less, with `without`, or "
     "split it into several methods."
 )
+_YAML = (".yml", ".yaml", ".json")
 _MERGED_KEYS = ("workload", "fio")
 
 
 class _Dumper(yaml.SafeDumper):
     def text(self, value: str) -> yaml.ScalarNode:
         """Outside double quotes, Unicode's own line breaks would come back as spaces."""
-        style = '"' if re.search("[\x85\u2028\u2029]", value) else None
+        style = '"' if re.search("[\x85\u2028\u2029]", value) else "|" if "\n" in value else None
         return self.represent_scalar("tag:yaml.org,2002:str", value, style)
 
 
@@ -35,6 +41,8 @@ _Dumper.add_representer(str, _Dumper.text)
 @dataclass(frozen=True)
 class Method:
     data: Spec
+    # The fio job file that it was made from, as it was saved.
+    original: bytes | None = None
 
     def as_yaml(self) -> str:
         return "---\n" + yaml.dump(
@@ -62,9 +70,19 @@ def find(name_or_path: str) -> Method:
 def from_file(path: Path) -> Method:
     try:
         with path.open("rb") as file:
-            return parse(file.read(document.TYPED.bytes + 1), str(path))
+            content = file.read(document.TYPED.bytes + 1)
     except OSError as error:
         raise UserError(f"{path} can't be read: {error.strerror}.") from None
+    text = content.decode(json.detect_encoding(content), "replace")
+    if path.suffix.lower() != ".fio" and (path.suffix.lower() in _YAML or not job_text.looks_like_one(text)):
+        return parse(content, str(path))
+    if len(content) > document.TYPED.bytes:
+        raise UserError(f"{path} is over {document.TYPED.bytes // 2**20} MiB, the limit for a job file. Split it.")
+    try:
+        made = as_method.method(text, path.name)
+    except JobError as error:
+        raise UserError(printable(f"{path}, {error}")) from None
+    return Method(checked(document.Document(str(path), made)).data, content)
 
 
 def parse(content: str | bytes, origin: str) -> Method:

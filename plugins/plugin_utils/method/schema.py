@@ -45,9 +45,10 @@ REPEAT = by_rule(
             {
                 "at_most": _AT_MOST,
                 "window": _WINDOW,
-                "span_pct": percent("How far that point's IOPS may span, as a share of its mean."),
+                "span_pct": percent("How far that point's figure may span, as a share of its mean."),
                 "change_pct": percent("How far its fitted line may change, as a share of its mean."),
-                "track": table("The point to watch: a value for each axis of the sweep.", AXES),
+                "track": table("The point to watch: a value for each axis of the sweep, or {} with no sweep.", AXES),
+                "metric": choice("The figure of that point to watch. Default: iops.", "iops", "total_lat_mean_us"),
                 "rest": _REST,
             },
             "at_most",
@@ -72,6 +73,7 @@ PHASE = table(
         "title": text("Its heading in the report."),
         "summary": text("What is done, in one sentence."),
         "needs": listed("Earlier phases that leave the drive in the state this one starts from.", name("A phase."), 0),
+        "within": name("Keep this phase's jobs inside what that phase, one sequential write, had time to cover."),
         "only_if": ONLY_IF,
         "fio": fio_options.SCHEMA,
         "workload": {**WORKLOAD, "description": "Defaults for the phase's `measure` steps."},
@@ -95,6 +97,7 @@ METHOD: Schema = {
             "format_version": choice("The version of this format. Default 1.", FORMAT_VERSION),
             "name": name("The method's name in result folders."),
             "title": text("Its name in reports."),
+            "caveat": text("What a reader must know of its figures. It stands above them."),
             "source": table(
                 "Where the method was published.",
                 {key: text(f"The source's {key}.") for key in ("title", "author", "url", "revision")},

@@ -1,13 +1,20 @@
 """The schema of a workload, and of a sweep over workloads."""
 
+from ...module_utils.records.write_cache import DISABLED, ENABLED, UNCHANGED
 from ..vocabulary.schema import Schema, choice, flag, listed, percent, quantity, table, whole
 from . import fio_options
 
+FILE_SYSTEM = "file_system"
 ONLY_IF: Schema = choice(
-    "Leave this out on other drives. `large_iu` is an indirection unit over 4 KiB. A rehearsal counts as NVMe.",
+    "Leave this out on other drives. `large_iu` is an indirection unit over 4 KiB. A rehearsal counts as NVMe. "
+    "`read_only` is a run with drive_read_only, and `writable` any other. "
+    "`file_system` is `drive_directory`, or a scratch file.",
     "large_iu",
     "nvme",
     "sata",
+    "writable",
+    "read_only",
+    FILE_SYSTEM,
 )
 _BLOCK = quantity("block", "The block size, or IU for the drive's indirection unit.")
 _SIZE_MIX = listed(
@@ -41,7 +48,7 @@ WORKLOAD_KEYS: dict[str, Schema] = {
         ),
         2,
     ),
-    "qd": whole("The queue depth of each thread. Default 1, which is all that sync and psync can do."),
+    "qd": whole("The queue depth of each thread. Default 1, which is all that sync, psync and pvsync can do."),
     "threads": whole(
         "How many threads run the workload. With `seq` or `every_block`, each takes a slice of the region. Default 1.",
         maximum=1024,
@@ -56,6 +63,7 @@ WORKLOAD_KEYS: dict[str, Schema] = {
     "parts": whole("Split `bytes` and `time` over this many jobs in a row, for an `intervals` chart.", maximum=1000),
     "ramp": quantity("time", "Run this long before measuring. Needs `time`, and no `bytes`."),
     "idle": quantity("time", "Leave the drive idle for exactly this long first."),
+    "idle_after": quantity("time", "Leave the drive idle for exactly this long afterwards, and between any `parts`."),
     "rate": quantity(
         "rate", "The offered load of all threads together. A sweep takes IOPS only. Latency is true only at `qd: 1`."
     ),
@@ -91,7 +99,14 @@ WORKLOAD = table("What fio does to the drive.", WORKLOAD_KEYS)
 AXES: dict[str, Schema] = {
     "pass": whole("A counter: the same work again, as a point of its own."),
     "bs": _BLOCK,
-    **{key: WORKLOAD_KEYS[key] for key in ("pattern", "qd", "threads", "read_pct", "range", "idle", "rate")},
+    "write_cache": choice(
+        "The setting of the drive's volatile write cache, which is put back when the phase ends. A drive that can't "
+        "switch it is measured once, as `unchanged`.",
+        ENABLED,
+        DISABLED,
+        UNCHANGED,
+    ),
+    **{key: WORKLOAD_KEYS[key] for key in ("pattern", "qd", "threads", "read_pct", "offset", "range", "idle", "rate")},
 }
 
 
@@ -121,7 +136,11 @@ SWEEP = table(
     "A point for each combination. The first axis changes slowest.",
     {
         **{key: _axis(value) for key, value in AXES.items()},
-        "pattern": {**listed("Sequential or random addresses.", AXES["pattern"]), "uniqueItems": True},
+        # Words make no series.
+        **{
+            key: {**listed(AXES[key]["description"], AXES[key]), "uniqueItems": True}
+            for key in ("pattern", "write_cache")
+        },
         "cases": listed("Values that change together. Each case gives the same axes.", _CASE),
     },
 )

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ...module_utils.records.step_kinds import STEP_KINDS, StepKind
 from ..vocabulary.schema import Schema, Spec, quantity, table
-from . import coherence_sweep, coherence_workload, step_oltp, step_search
+from . import coherence_sweep, coherence_workload, step_job, step_oltp, step_search, step_verify
 from .document import Problems
 from .schema_workload import WORKLOAD, WORKLOAD_KEYS
 from .steps import measured
@@ -49,7 +49,9 @@ STEPS = {
     ),
     "rest": MethodStep(quantity("time", STEP_KINDS["rest"].about)),
     "search": MethodStep(step_search.SCHEMA, step_search.problems, lambda phase, body: [*body["jobs"].values()]),
+    "job": MethodStep(step_job.SCHEMA, step_job.problems, step_job.jobs),
     "oltp": MethodStep(step_oltp.SCHEMA),
+    "verify": MethodStep(step_verify.SCHEMA, step_verify.problems),
     **{name: _plain(kind, kind.keys) for name, kind in STEP_KINDS.items() if kind.keys is not None},
 }
 _WORDS = [name for name, step in STEPS.items() if step.schema is None]

@@ -24,7 +24,7 @@ _SEARCH_KEYS: dict[str, Schema] = {
                 **{
                     key: value
                     for key, value in WORKLOAD_KEYS.items()
-                    if key not in ("bytes", "time", "parts", "ramp", "idle", "until_steady")
+                    if key not in ("bytes", "time", "parts", "ramp", "idle", "idle_after", "until_steady")
                 },
                 "scales": choice("What the load multiplies.", "threads", "rate"),
                 "judged": flag("The one job whose latency decides a trial, and whose IOPS is the score."),

@@ -48,6 +48,10 @@ def nominal(axis: str, typed: Any) -> Any:
     if axis == "range":
         amount = amounts.amount(typed)
         return int(amount.value * (2**40 if amount.is_share else 1))
+    if axis == "offset":
+        # Exact, so that a series of shares ends where it says.
+        amount = amounts.amount(typed)
+        return amount.value * (2**40 if amount.is_share else 1)
     if axis == "bs":
         return 2**14 if typed == "IU" else amounts.size(typed)
     if axis == "idle":

@@ -36,8 +36,8 @@ _COUNTS = {
 
 
 def _block(typed: object) -> None:
-    if typed != "IU" and (not 512 <= (size := amounts.size(typed)) <= 2**26 or size % 512):
-        raise ValueError(f"{typed!r} is not a block size. Write a multiple of 512B up to 64MiB, such as 4KiB or 1MiB.")
+    if typed != "IU" and not 512 <= amounts.size(typed) <= 2**26:
+        raise ValueError(f"{typed!r} is not a block size. Write one from 512B to 64MiB, such as 4KiB or 1MiB.")
 
 
 def _positive(read: Callable[[object], Any]) -> Callable[[object], None]:

@@ -32,7 +32,10 @@ def table(plan: Plan) -> list[str]:
 
 
 def deviations(found: list[Deviation]) -> list[str]:
-    return [f"  Deviation: {item['what']} is {item['actual']}, not {item['expected']}." for item in found]
+    return [
+        f"  Deviation: {item['what']} is {item['actual']}, not {item['expected']}. {item.get('reason') or ''}".rstrip()
+        for item in found
+    ]
 
 
 def _row(name: str, estimate: Estimate, reason: str | None) -> list[str]:

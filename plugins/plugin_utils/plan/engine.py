@@ -69,6 +69,8 @@ def unusable_options(drive: Drive, bench: Resources) -> dict[str, str | None]:
         unusable["hipri"] = None
     elif not bench.get("polling", True):
         unusable["hipri"] = "The drive has no poll queues."
+    if not bench.get("io_uring", True) and (drive.get("read_only") or "file_system" in drive):
+        unusable.setdefault("io_uring", "The bench does not allow io_uring, and was not tuned.")
     if bench["cpus"] < 2:
         unusable.setdefault("sqthread_poll", "The bench has no core to spare for it.")
     # Several fio processes wait their turn at once, each with its buffers locked.

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...module_utils.records.plan import Estimate, Node, PlannedPhase
+from .sprandom_pass import SprandomPass
 from .workload import Workload
 
 
@@ -17,7 +18,9 @@ class Speeds:
     write_latency_s: float = 25e-6
 
     def bytes_s(self, workload: Workload) -> float:
-        block, depth, random = workload.mean_block_bytes, workload.qd * workload.threads, workload.pattern == "rnd"
+        block, depth = workload.mean_block_bytes, workload.qd * workload.threads
+        # A pass of sprandom meets empty flash, so no garbage collection slows it.
+        random = workload.pattern == "rnd" and not isinstance(workload, SprandomPass)
         pages = max(block / 4096, 1)
         read = max(block / self.read_bytes_s, self.read_latency_s / depth, 1 / self.read_iops)
         write = max(block / self.write_bytes_s, self.write_latency_s / depth, pages / self.write_iops if random else 0)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 
 from ...module_utils.errors import UserError
 from ...module_utils.records.plan import FioOptions, Node
-from ..method.fio_options import SYNCHRONOUS_ENGINES
+from ..method.job.policy import SYNCHRONOUS
+from ..method.job.section import Section
 from ..vocabulary import amounts
 from ..vocabulary.schema import Spec
 from . import estimate
@@ -21,6 +22,12 @@ class JobFile:
     engine: Engine
     # Where a trim of the drive's end begins, while one is in effect.
     trimmed_from: int | None = None
+    # Whether the drive goes on past the frame's capacity.
+    leaves_spare: bool = False
+    # Those of the `job` steps in earlier phases.
+    threads_before: int = 0
+    # Those of a `job` step, in place of `sections`.
+    as_written: list[Section] = field(default_factory=list)
     sections: dict[str, FioOptions] = field(default_factory=dict)
     workloads: list[Workload] = field(default_factory=list)
     by_section: dict[str, Workload] = field(default_factory=dict)
@@ -36,7 +43,7 @@ class JobFile:
     def resolve(self, typed: Spec) -> tuple[Workload, Workload | None]:
         options = self.engine.options(self.phase, typed)
         workload, tail = resolve(typed, options, self.frame, self.name)
-        synchronous = options["ioengine"] in SYNCHRONOUS_ENGINES and "ioengine" not in self.engine.user_options
+        synchronous = options["ioengine"] in SYNCHRONOUS and "ioengine" not in self.engine.user_options
         if synchronous and workload.qd > 1:
             raise UserError(
                 f"Phase {self.name}: the engine {options['ioengine']} has one I/O in flight, so QD{workload.qd} would "

@@ -2,9 +2,11 @@
 
 from ...module_utils.records.plan import FioOptions
 from ..method.fio_options import ALLOWED, IO_URING_ONLY
+from ..method.job import text
+from ..method.job.section import Section
 from ..vocabulary.templates import TEMPLATES, environment
 
-_JOB = environment(TEMPLATES / "fio").get_template("phase.fio.j2")
+_JOB, _AS_WRITTEN = map(environment(TEMPLATES / "fio").get_template, ("phase.fio.j2", "job.fio.j2"))
 
 
 def render(method: str, phase: str, sections: dict[str, FioOptions]) -> str:
@@ -20,3 +22,10 @@ def render(method: str, phase: str, sections: dict[str, FioOptions]) -> str:
     together = [name for name, options in sections.items() if "new_group" in options]
     example = together or list(sections)[:1]
     return _JOB.render(method=method, phase=phase, common=common, sections=sections, together=together, example=example)
+
+
+def render_as_written(method: str, phase: str, sections: list[Section]) -> str:
+    common: FioOptions = {"thread": 1, "allow_file_create": 0, "verify_state_save": 0, "exitall_on_error": 1}
+    if not any("exitall" in section.options for section in sections):
+        common["exit_what"] = "all"
+    return _AS_WRITTEN.render(method=method, phase=phase, common=common, sections=text.written(sections))

@@ -12,7 +12,7 @@ from ..method.coherence import most_runs
 from ..method.step_oltp import step_of as oltp_step
 from ..vocabulary.quantities import POINT_KEYS
 from ..vocabulary.schema import Spec
-from . import estimate, oltp, search
+from . import cache_axis, estimate, job_step, oltp, search, verification
 from .frame import UnfitError
 from .job_file import JobFile, fio_node
 from .workload import Workload
@@ -57,6 +57,8 @@ class PhasePlanner(JobFile):
                 self.skipped_points.append({"point": _point(values), "reason": str(reason)})
         if not points:
             raise UnfitError(self.skipped_points[0]["reason"])
+        points, skipped = cache_axis.fitted(points, self.frame.fixed_cache)
+        self.skipped_points += skipped
         return points
 
     def _choices(self, key: str, spec: Any) -> list[Axes]:
@@ -69,11 +71,15 @@ class PhasePlanner(JobFile):
             largest = max(map(self.frame.bytes, spec if isinstance(spec, list) else (spec["from"], spec["to"])))
             if largest > self.frame.capacity:
                 raise self.frame.too_small(self.name, largest)
+        if key == "offset":
+            spec = self.frame.places(spec)
         return sweep.choices(key, spec, self._number)
 
     def _number(self, axis: str, typed: Any) -> Any:
         if axis == "range":
             return max(self.frame.bytes(typed), self.frame.logical_block)
+        if axis == "offset":
+            return self.frame.bytes(typed)
         return self.frame.indirection_unit if typed == "IU" else sweep.nominal(axis, typed)
 
     def _tracked(self, track: Spec, points: list[Axes]) -> Axes:
@@ -84,8 +90,7 @@ class PhasePlanner(JobFile):
 
     def _at_point(self, measure: Spec, values: Axes) -> Spec:
         typed = measure | values
-        if "range" in values:
-            typed["range"] = self.frame.share(values["range"])
+        typed |= {key: self.frame.share(values[key]) for key in ("offset", "range") if key in values}
         if "idle" in values:
             typed["idle"] = f"{values['idle']:f}s"
         return typed
@@ -96,13 +101,15 @@ class PhasePlanner(JobFile):
                 self._at_point(steps.measured(self.phase, body), values), True, values, run
             ),
             "prepare": lambda body: self._fio(body, False, values, run),
+            "job": lambda body: [job_step.node(self, body)],
             "rest": self.rest,
             "search": lambda body: [search.node(self, body)],
+            "verify": lambda body: verification.nodes(self, body),
         }
         nodes: list[Node] = []
         for kind, body in map(steps.split, self.phase["steps"]):
             nodes += planners[kind](body) if kind in planners else [self._plain(kind, body)]
-        return nodes
+        return cache_axis.switched(nodes, values, self.frame.fixed_cache)
 
     def _plain(self, name: str, typed: Spec) -> Node:
         kind = STEP_KINDS[name]
@@ -127,15 +134,17 @@ class PhasePlanner(JobFile):
         ):
             self.trimmed_from = None
         point = _point(values) | ({"range_bytes": workload.range_bytes} if "range" in values and measured else {})
-        parts = [f"{axis}{value}".replace(".", "_") if axis != "pattern" else value for axis, value in values.items()]
+        parts = [each if isinstance(each, str) else f"{axis}{each}".replace(".", "_") for axis, each in values.items()]
         parts += [f"run{run}"] if "repeat" in self.phase else []
         label = "-".join((parts or [self.name]) + ([] if measured else ["prepare"]))
         nodes = self.rest(typed.get("idle", 0), {"idle": True})
-        for _ in range(typed.get("parts", 1)):
+        idle_after = self.rest(typed.get("idle_after", 0), {"idle": True})
+        for part in range(typed.get("parts", 1)):
+            nodes += idle_after if part else []
             nodes.append(self._fio_node(label, workload, point, run) | {"measured": measured})
         if tail:
             nodes.append(self._fio_node(f"{label}-tail", tail, point, run) | {"measured": False, "tail": True})
-        return nodes
+        return nodes + idle_after
 
     def _fio_node(self, label: str, workload: Workload, point: Axes, run: int) -> Node:
         section = self.add_section(label, workload)

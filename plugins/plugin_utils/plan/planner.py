@@ -9,11 +9,12 @@ from ...module_utils.records import plan as records
 from ...module_utils.records.manifest import FORMAT_VERSION, Deviation, Drive
 from ...module_utils.records.plan import Estimate, FioOptions, Node, PlannedPhase
 from ...module_utils.records.standing import Resources
-from ..method import sweep
+from ..method import step_job, sweep
+from ..method.fio_options import SYNCING
 from ..vocabulary.quantities import POINT_KEYS
 from ..vocabulary.schema import Spec
 from ..vocabulary.settings import Settings
-from . import estimate, jobs, result_size, selection, storable, thread_probe
+from . import cache_axis, estimate, jobs, result_size, selection, sprandom, storable, target_fit, thread_probe
 from .engine import Engine, unusable_options
 from .frame import Frame, UnfitError
 from .phase import PhasePlanner
@@ -34,28 +35,33 @@ class Plan:
 
 
 def plan(method: Spec, drive: Drive, bench: Resources, settings: Settings) -> Plan:
-    frame = Frame.of(drive, settings)
+    frame = Frame.of(drive, settings, cache_axis.obstacle(drive))
     engine = Engine(method.get("fio", {}), settings["run_fio_options"], unusable_options(drive, bench))
     left_out = selection.left_out(method, settings["run_only"], settings["run_skip"])
+    shortcut = sprandom.Shortcut(method, frame, settings.get("run_sprandom_spare_pct"), drive["capacity_bytes"])
     unfit: set[str] = set()
     probe_files: dict[str, str] = {}
-    phases, planners, trimmed_from = [], [], None
+    phases, planners, trimmed_from, job_threads = [], [], None, 0
     for phase in method["phases"]:
-        planner = PhasePlanner(phase, frame, engine, trimmed_from)
+        planner = PhasePlanner(phase, frame, engine, trimmed_from, bool(settings["drive_spare_pct"]), job_threads)
+        job_threads += step_job.threads(phase)
         nodes, reason = [], left_out.get(phase["name"])
         try:
             _check_fit(phase, frame, unfit)
             nodes = [] if reason else planner.nodes()
+            target_fit.require_true_syncs(drive, planner.workloads)
         except UnfitError as error:
             unfit.add(phase["name"])
-            reason = reason or str(error)
+            nodes, reason = [], reason or str(error)
         if not reason:
+            nodes = shortcut.applied(planner, nodes)
+            target_fit.require(drive, phase["name"], nodes)
             nodes, probe_sections = thread_probe.added(planner, nodes, bench["cpus"])
             if probe_sections:
                 probe_files[thread_probe.job(planner)] = jobs.render(
                     method["name"], thread_probe.name(planner), probe_sections
                 )
-            nodes += planner.rest(phase.get("rest_after", 0), {"trailing": True})
+            nodes = cache_axis.closed(nodes) + planner.rest(phase.get("rest_after", 0), {"trailing": True})
             trimmed_from = planner.trimmed_from
             planners.append(planner)
         phases.append(_entry(planner, nodes, reason))
@@ -83,15 +89,22 @@ def plan(method: Spec, drive: Drive, bench: Resources, settings: Settings) -> Pl
         "probes": _probes(workloads, frame),
         "phases": phases,
     }
+    data["estimate"]["written_bytes"] += target_fit.written_first_bytes(drive, planned)
     files = {
         planner.job: jobs.render(method["name"], planner.name, planner.sections)
         for planner in planners
         if planner.sections
     }
+    files |= {
+        planner.job: jobs.render_as_written(method["name"], planner.name, planner.as_written)
+        for planner in planners
+        if planner.as_written
+    }
     files |= probe_files
     record_bytes = storable.checked_bytes(data, settings) + sum(map(len, files.values()))
     data["estimate"] |= _result(sum(sizes.values(), Counter()), record_bytes, len(files), planned)
-    return Plan(data, files, _deviations(settings, planned) + _rounding(frame) + list(engine.deviations.values()))
+    of_drive = shortcut.deviations() + _rounding(frame) + cache_axis.deviations(drive, planned)
+    return Plan(data, files, _deviations(settings, planned) + of_drive + list(engine.deviations.values()))
 
 
 def _check_fit(phase: Spec, frame: Frame, unfit: set[str]) -> None:
@@ -116,6 +129,7 @@ def _entry(planner: PhasePlanner, nodes: list[Node], reason: str | None) -> Plan
         "skipped_points": planner.skipped_points,
         "nodes": nodes,
         "estimate": estimate.total(nodes),
+        "within": phase.get("within"),
     }
 
 
@@ -191,8 +205,4 @@ def _probes(workloads: list[Workload], frame: Frame) -> list[FioOptions]:
 
 
 def _engine_of(workload: Workload) -> FioOptions:
-    return {
-        name: value
-        for name, value in workload.fio.items()
-        if name not in ("sync", "fsync", "fdatasync", "end_fsync", "randrepeat")
-    }
+    return {name: value for name, value in workload.fio.items() if name not in (*SYNCING, "end_fsync", "randrepeat")}

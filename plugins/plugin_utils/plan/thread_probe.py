@@ -49,7 +49,9 @@ def _jobs(node: Node) -> list[Node]:
 
 def _only_reads(node: Node) -> bool:
     jobs = _jobs(node)
-    return bool(jobs) and all(inner.get("measured") and inner["workload"]["read_pct"] == 100 for inner in jobs)
+    # Nothing is added to what someone's own job does.
+    ours = [inner for inner in jobs if inner.get("measured") and "as_written" not in inner]
+    return bool(jobs) and ours == jobs and all(inner["workload"]["read_pct"] == 100 for inner in jobs)
 
 
 def _can_split(workload: Workload, node: Node, cpus: int) -> bool:

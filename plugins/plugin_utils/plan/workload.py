@@ -84,7 +84,7 @@ def resolve(typed: Spec, fio: FioOptions, frame: Frame, phase: str) -> tuple[Wor
     """The workload, and the small one that writes what its whole blocks leave of the region."""
     if typed.get("trim") and frame.kind == "file":
         raise UnfitError("fio can't trim a scratch file. Rehearse this on a loop device.")
-    sizes = _sizes(typed, frame)
+    sizes = _sizes(typed, frame, buffered := not fio["direct"])
     block, threads, parts = sizes[-1][0], typed.get("threads", 1), typed.get("parts", 1)
     covers = typed["pattern"] == "seq" or bool(typed.get("every_block"))
     offset, length = frame.region(typed, block, phase)
@@ -115,7 +115,7 @@ def resolve(typed: Spec, fio: FioOptions, frame: Frame, phase: str) -> tuple[Wor
         every_block=bool(typed.get("every_block")),
         log=bool(typed.get("log")),
         sizes=sizes if len(sizes) > 1 else [],
-        align_bytes=frame.block(typed["align"], bool(typed.get("round_up"))) if "align" in typed else None,
+        align_bytes=frame.block(typed["align"], bool(typed.get("round_up")), buffered) if "align" in typed else None,
         zones=typed.get("zones", []),
         arrivals=typed.get("arrivals", "even"),
         fio=fio,
@@ -140,11 +140,11 @@ def check_arrivals(workload: Workload, phase: str) -> None:
             )
 
 
-def _sizes(typed: Spec, frame: Frame) -> list[tuple[int, int]]:
+def _sizes(typed: Spec, frame: Frame, buffered: bool) -> list[tuple[int, int]]:
     """Each block size with its share, smallest first."""
     shares: Counter[int] = Counter()
     for each in typed["bs"] if isinstance(typed["bs"], list) else [{"size": typed["bs"], "pct": 100}]:
-        shares[frame.block(each["size"], bool(typed.get("round_up")))] += each["pct"]
+        shares[frame.block(each["size"], bool(typed.get("round_up")), buffered)] += each["pct"]
     return sorted(shares.items())
 
 
@@ -224,8 +224,12 @@ def fio_options(workload: Workload, section: str, seed: int, capacity: int) -> F
             "steadystate_duration": rule["window_s"],
         }
     if w.log:
-        options |= {f"write_{kind}_log": section for kind in ("bw", "iops", "lat")} | {"log_avg_msec": SAMPLE_MS}
+        options |= log_options(section)
     return w.fio | {name: w.fio.get(name, value) for name, value in options.items() if value is not None}
+
+
+def log_options(name: str) -> FioOptions:
+    return {**{f"write_{kind}_log": name for kind in ("bw", "iops", "lat")}, "log_avg_msec": SAMPLE_MS}
 
 
 def fio_time(seconds: float | None) -> int | str | None:

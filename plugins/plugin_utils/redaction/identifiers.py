@@ -35,11 +35,13 @@ def of_result(result: Result) -> Identifiers:
     drive, facts, variables = manifest["drive"], manifest["host"]["facts"], manifest["variables"]
     request = drive["request"] if isinstance(drive.get("request"), dict) else {}
     serials, wwns = [drive.get("serial"), request.get("serial")], []
+    below = drive["file_system"]["drives"] if "file_system" in drive else []
+    serials += [each.get("serial") for each in below]
     for name, printed in _dumps(result):
         serials += dumps.serials(name, printed)
         wwns += dumps.wwns(name, printed)
     places = (result.path, result.path.resolve(), drive.get("path"), request.get("path"), variables.get("tools_fio"))
-    paths = [path for path in _texts(places) if path.startswith(("/", "~"))]
+    paths = [path for path in _texts([*places, request.get("directory")]) if path.startswith(("/", "~"))]
     names = [user for path in paths for user in _HOME.findall(path)]
     names += ["".join(found) for found in _BOOT_NAME.findall(str(facts.get("cmdline")))]
     # The key ends in a hash of the serial or the path.

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..charts import gnuplot
+from ..figures import verification_words
 from ..figures.run_view import Run
 from ..library import drives, sources
 from ..result import archive
@@ -19,6 +20,8 @@ class Outcome(NamedTuple):
     exact: bool
     lines: list[str]
     gate: Verdict | None = None
+    # Of one run: the sentences of each verification that failed.
+    bad_data: str | None = None
 
 
 def report(runs: Sequence[str], folder: str | None, options: Options = USUAL) -> Outcome:
@@ -36,7 +39,8 @@ def report(runs: Sequence[str], folder: str | None, options: Options = USUAL) ->
     else:
         run = _rebuilt(found[0], folder, options)
         lines = headline.lines(run)
-    return Outcome(run.result.path / "report.html", run.summary["status"], run.summary["exact"], lines)
+    bad_data = verification_words.failure(run.summary["phases"], run.units)
+    return Outcome(run.result.path / "report.html", run.summary["status"], run.summary["exact"], lines, None, bad_data)
 
 
 def _rebuilt(given: Path, folder: str | None, options: Options) -> Run:

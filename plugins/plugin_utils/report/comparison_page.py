@@ -69,6 +69,13 @@ def _opening(made: Comparison) -> Iterator[Block]:
     ]
     if unfinished:
         yield Items("Not every run is complete", unfinished, "bad")
+    failing = [
+        f"{names[entrant]}: {health['reason']}"
+        for entrant in runs
+        if (health := entrant.run.summary["health"])["verdict"] == "failing"
+    ]
+    if failing:
+        yield Items("Drive health: failing", failing, "bad")
     if copies := [names[entrant] for entrant in runs if entrant.run in made.copies]:
         yield Items("Copies of another run here. That they agree with it proves nothing.", copies, "warn")
     inexact = sum(not entrant.run.summary["exact"] for entrant in runs)
@@ -85,6 +92,8 @@ def _opening(made: Comparison) -> Iterator[Block]:
         yield Text(f"Runs that deviate from their method: {inexact} of {len(runs)}.{among}", "Not exact.", "warn")
     elif not (marked or simulated):
         yield Text("Every run followed its method, with no deviation.", "Exact.", "good")
+    caveats = {each.run.method.get("caveat"): each.run.summary["method"]["title"] for each in runs}
+    yield from (Text(caveat, f"{title}:") for caveat, title in caveats.items() if caveat)
     yield from attached.faults([(names[entrant], entrant.run) for entrant in runs])
 
 

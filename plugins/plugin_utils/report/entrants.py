@@ -79,7 +79,10 @@ def terms(run: Run) -> setup_words.Words:
     found = setup_words.method(run)
     for each in run.manifest["host"]["conditions"]:
         found[each["name"]] = AS_ASKED if each["met"] else setup_words.words(each["actual"])
-    named = {*run.manifest["variables"], *found, "drive_path"} - {"drive_purge", "drive_indirection_unit"}
+    named = {*run.manifest["variables"], *found, "drive_path", "drive_directory"} - {
+        "drive_purge",
+        "drive_indirection_unit",
+    }
     for deviation in run.summary["deviations"]:
         if deviation["what"] not in named:
             found[deviation["what"]] = setup_words.words(deviation["actual"])
@@ -134,6 +137,8 @@ def stamp(runs: Sequence[Run]) -> str:
     counts = {
         "SIMULATED": sum(run.simulated for run in runs),
         "REHEARSAL": sum(run.rehearsal for run in runs),
+        "READ-ONLY": sum(bool(run.manifest["drive"].get("read_only")) for run in runs),
+        "THROUGH A FILE SYSTEM": sum("file_system" in run.manifest["drive"] for run in runs),
         "SCALED": sum(bool(run.scaling) for run in runs),
         "NOT EXACT": sum(bool(run.summary["deviations"]) and not (run.rehearsal or run.scaling) for run in runs),
         "FILES DAMAGED OR EDITED": sum(bool(run.damage) for run in runs),

@@ -10,7 +10,7 @@ from ..vocabulary import metrics
 from ..vocabulary.quantities import DIRECTIONS, ON_EVERY_POINT, POINT_KEYS
 from .figure_units import unit_of
 
-AXES = tuple(dict.fromkeys(("pass", *ON_EVERY_POINT, *POINT_KEYS.values())))
+AXES = tuple(dict.fromkeys(("pass", *ON_EVERY_POINT, *POINT_KEYS.values(), "write_cache")))
 PLACE = (*AXES, "load_name", "load", "trial", "stage", "repeat", "file", "entry", "tool", "fill_pct")
 
 _UNEXPLAINED = "Not measured, or not found."
@@ -129,6 +129,10 @@ def _findings(name: str, phase: PhaseSummary) -> Iterator[Group]:
         yield Group("knee", name, knee["point"], _numbers(knee, ["point"]))
     for recovery in phase.get("recovery", []):
         yield Group("recovery", name, recovery["point"], _numbers(recovery, ["point"]))
+    for scan in phase.get("scans", []):
+        yield Group("scan", name, scan["point"], _numbers(scan, ["point", "slow_regions"]))
+        for number, region in enumerate(scan["slow_regions"] or (), 1):
+            yield Group("slow_region", name, scan["point"] | {"entry": number}, _numbers(region))
     own = {key: value for key, value in phase.items() if not isinstance(value, dict)}
     yield Group("phase", name, {}, _numbers(own | {"reason": phase.get("write_amplification_reason")}))
 

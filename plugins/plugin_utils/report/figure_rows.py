@@ -41,6 +41,8 @@ def _run_flags(summary: Summary) -> str:
     flags = {
         "simulated": summary["drive"]["simulated"],
         "rehearsal": summary["drive"]["rehearsal"],
+        "read_only": summary["drive"]["read_only"],
+        "file_system": summary["drive"]["file_system"],
         "not_exact": not summary["exact"],
         "damaged": bool(summary["damage"]),
         summary["status"]: summary["status"] != "complete",

@@ -7,7 +7,7 @@ _BY_NAME = {
     **dict.fromkeys(("count", "capacitors", "pass", "qd", "qd_reached", "threads"), "count"),
     **dict.fromkeys(("load", "readers", "multiple"), "count"),
     **dict.fromkeys(("flag", "held", "knee", "passed", "stable", "wrapped", "met"), "flag"),
-    **dict.fromkeys(("settled", "steady", "steady_strict", "still_rising"), "flag"),
+    **dict.fromkeys(("settled", "steady", "steady_strict", "still_rising", "bad_ranges_cut"), "flag"),
     "write_amplification": "ratio",
     "tps": "transactions/s",
 }

@@ -16,6 +16,10 @@ from .entrants import Entrant
 from .page import Block, Charts, Items, Table, Text
 
 _KNEE = f"The knee is the least depth that reaches {SHARE:.0%} of the sweep's best rate."
+_SLOW_REGIONS = (
+    "On an SSD, the usual cause is old data that has become hard to read. Back it up; writing it anew often brings the "
+    "speed back. Other work on the drive, or heat, can look the same, so check the warnings and run this again."
+)
 
 
 def of_phase(run: Run, phase: str) -> Iterator[Block]:
@@ -35,6 +39,25 @@ def stages(run: Run, phase: str) -> Table:
             )
             rows.append([*own, str(number), start, end, lasted, speed])
     return Table("Stages", [*(quantity(axis).name for axis in axes), "Stage", "From", "To", "Lasted", "Speed"], rows)
+
+
+def scans(run: Run, phase: str) -> Iterator[Block]:
+    """These stand for the table of a phase's points, which has a row for each place and pass."""
+    found = run.figures(phase).get("scans", [])
+    axes = list(found[0]["point"])
+    rows = [
+        [
+            *(show(scan["point"].get(axis), quantity(axis).dimension, run.units) for axis in axes),
+            *(show(each, "bytes", run.units) for each in (region["start_bytes"], region["end_bytes"])),
+            show(region["bw_bytes_s"], "speed", run.units),
+        ]
+        for scan in found
+        for region in scan["slow_regions"] or ()
+    ]
+    if rows:
+        yield Table("Slow regions", [*(quantity(axis).name for axis in axes), "From", "To", "Speed"], rows)
+        yield Text(_SLOW_REGIONS, "What it means:")
+    yield Text(f"The figures of each place are in tables/{phase}.csv.", tone="quiet")
 
 
 def of_run(run: Run) -> list[Block]:

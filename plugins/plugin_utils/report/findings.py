@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..charts import finding_words
 from ..charts.selection import describe
 from ..figures.run_view import Run
-from ..result.findings import Recovery, Stalls
+from ..result.findings import Recovery, Scan, Stalls
 from ..result.summary import Point
 from ..vocabulary.chart_kinds import CHART_KINDS
 from ..vocabulary.schema import Spec, as_list
@@ -44,6 +44,8 @@ def of_phase(run: Run, phase: str) -> Iterator[Finding]:
     for knee in figures.get("knees", []):
         what = _named(describe(knee["point"], knee["point"], run.units), "knee")
         yield Finding(what, finding_words.knee(knee, run.units), "knees")
+    for scan in figures.get("scans", []):
+        yield _of_scan(scan, run.units)
     if stalls := [each for point in points if (each := point.get("stalls"))]:
         total: Stalls = {
             "count": sum(each["count"] for each in stalls),
@@ -80,6 +82,17 @@ def _recovered(found: Recovery, units: str) -> str:
     if rate:
         return f"got its cache {rate} while idle{f', and it was {full}' if full else ''}."
     return f"had its cache {full} of idle time." if full else ""
+
+
+def _of_scan(scan: Scan, units: str) -> Finding:
+    own, count = describe(scan["point"], scan["point"], units), finding_words.slow_count(scan, units)
+    slowest, fastest = (show(each, "speed", units) for each in (scan["slowest_bytes_s"], scan["fastest_bytes_s"]))
+    finding = Finding(_named(own, "across the drive"), "", "scans", own)
+    if not (regions := scan["slow_regions"]):
+        return finding._replace(words=f"{count}. {scan['reason'] or f'Its places read at {slowest} to {fastest}.'}")
+    worst = finding_words.region(min(regions, key=lambda region: region["bw_bytes_s"]), units)
+    words = f"{count}{'. The slowest is' if regions[1:] else ','} {worst}. Its fastest place reads at {fastest}."
+    return finding._replace(words=words, sentence=f"has {words}", grave=True)
 
 
 def _named(point: str, what: str) -> str:

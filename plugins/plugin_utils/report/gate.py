@@ -7,7 +7,7 @@ from ...module_utils.errors import UserError
 from ..figures.run_view import Score
 from ..library.shelf import ShelvedRun
 from ..vocabulary.units import digits, show
-from . import headline, setup_words
+from . import access, headline, setup_words
 from .entrants import score_of
 from .page import Block, Items, Text
 
@@ -78,12 +78,14 @@ def judge(
 
 
 def _unlike(baseline: ShelvedRun, run: ShelvedRun) -> str:
-    theirs, ours = setup_words.method(baseline), setup_words.method(run)
+    unset = dict.fromkeys(setup_words.FINGERPRINTED, "none")
+    theirs, ours = unset | setup_words.method(baseline), unset | setup_words.method(run)
     same_work = theirs["Fingerprint"] == ours["Fingerprint"]
     keys = [
         key for key in setup_words.FINGERPRINTED if theirs[key] != ours[key] and not (same_work and key == "Method")
     ]
     said = " ".join(f"{key}: {theirs[key][:100]} there, and {ours[key][:100]} here." for key in keys)
+    said = said or access.unlike(baseline, run)
     return said or ("" if same_work else "The method's steps differ.")
 
 

@@ -1,10 +1,16 @@
 """The few figures that sum a run up, for the terminal and the top of the report."""
 
+import textwrap
 from collections import Counter
 
+from ...module_utils.text import printable
 from ..attached.folder import problems
+from ..charts import finding_words
 from ..figures.run_view import Run, Score
 from ..vocabulary.text_table import text_table
+from ..vocabulary.units import describe
+
+_WIDTH = 110
 
 
 def among(scores: list[Score]) -> list[Score]:
@@ -20,6 +26,23 @@ def absences(run: Run, scores: list[Score]) -> list[str]:
         cut_off = run.summary["status"] != "complete" and run.figures(score.phase)["status"] != "skipped"
         said.append(why.partition(":")[0] if trouble and (cut_off or why in said) else why)
     return said
+
+
+def slow_regions(run: Run) -> list[tuple[str, str]]:
+    """A title and an answer for each scan."""
+    return [
+        (
+            ", ".join(filter(None, ("Across the drive", describe(scan["point"], scan["point"], run.units)))),
+            finding_words.slow_count(scan, run.units) + f" (warning: {doubts})" * bool(doubts),
+        )
+        for phase in run.phases
+        for doubts in [run.disturbances([phase])]
+        for scan in run.figures(phase).get("scans", [])
+    ]
+
+
+def health(run: Run) -> str:
+    return f"Drive health: {run.summary['health']['verdict'] or 'not reported'}."
 
 
 def warning_counts(run: Run) -> str:
@@ -46,7 +69,10 @@ def lines(run: Run) -> list[str]:
         ]
         for score, absence in zip(scores, absences(run, scores))
     ]
-    said = [*text_table([], rows), run.stamp or "Exact: no deviation from the method.", *run.damage[:10]]
+    said = text_table([], rows + [list(row) for row in slow_regions(run)])
+    said += textwrap.wrap(printable(run.method.get("caveat", "")), _WIDTH)
+    said += [f"{health(run)} {summary['health']['reason']}"] * bool(summary["health"]["verdict"])
+    said += [run.stamp or "Exact: no deviation from the method.", *run.damage[:10]]
     if read := [file["file"] for file in summary["attached"]["files"] if file["read"]]:
         said.append(f"Attached: {', '.join(read)}")
     said += problems(summary["attached"]) + [f"Warnings: {warning_counts(run)}"] * bool(summary["warnings"])

@@ -33,7 +33,7 @@ def of_run(run: Run, drawn: Sequence[Chart]) -> Iterator[Sentence]:
 
 
 def reached(score: Score, figure: str, verdict: str) -> str:
-    verb = "reached" if score.quantity.higher_is_better and score.metric != "flag" else "measured"
+    verb = "got the answer" if score.metric == "flag" else "reached" if score.quantity.higher_is_better else "measured"
     qualifier = SCORE_KINDS[score.spec["kind"]].qualifier
     return " ".join(filter(None, (verb, figure, qualifier, verdict and f"(a {verdict})")))
 

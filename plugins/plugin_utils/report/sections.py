@@ -13,7 +13,7 @@ from ..vocabulary.chart_kinds import CHART_KINDS
 from ..vocabulary.schema import Spec
 from ..vocabulary.score_kinds import SCORE_KINDS
 from ..vocabulary.units import show
-from . import as_run, finding_tables, hardware, headline, run_sentences, setup_words, tables
+from . import access, as_run, finding_tables, hardware, headline, run_sentences, setup_words, tables, verification
 from .attachments import datasheet
 from .attachments import sections as attached
 from .page import Block, Charts, Facts, Items, Page, Section, Sentences, Table, Text, Tile, Tiles, not_shown
@@ -34,6 +34,7 @@ _HEALTH = (
     ("critical_warning", "Critical warning", "count"),
 )
 _TOLD_ALREADY = {name for name, kind in WARNING_KINDS.items() if kind.opens_report}
+_HEALTH_TONES: dict[str | None, str] = {"good": "good", "caution": "warn", "failing": "bad"}
 _BARE_UNITS = {"bytes": " B", "seconds": " s", "percent": "%"}
 WHOSE_CONDITIONS = (
     "Every method runs under these conditions, which are those of FreshFlash4096's Refresh Benchmark. "
@@ -65,13 +66,21 @@ def _opening(run: Run) -> Iterator[Block]:
     if summary["status"] != "complete":
         ending = "This run failed." if summary["status"] == "failed" else "This run was stopped."
         yield Text(f"{summary.get('reason') or ''} What was measured until then is below.".strip(), ending, "bad")
+    yield from verification.verdicts(run)
     if run.simulated:
         yield Text("A model of a made-up drive wrote these files. Nothing was measured.", "Simulated.", "warn")
     if not (run.simulated and summary["exact"]):
         yield _exactness(run)
+    yield from access.opening(run)
     if run.manifest.get("redacted"):
         yield Text(headline.redaction(run), "Redacted.", "quiet")
+    if caveat := run.method.get("caveat"):
+        yield Text(caveat, "Read this first:")
     yield _tiles(run, headline.among(run.scores()))
+    for title, answer in headline.slow_regions(run):
+        yield Text(f"{answer}.", f"{title}:")
+    told = run.summary["health"]
+    yield Text(told["reason"], headline.health(run), _HEALTH_TONES.get(told["verdict"], "quiet"))
     if notes := run.variable("run_notes"):
         yield Text(str(notes), "Notes:")
     if count := len(summary["warnings"]):
@@ -152,12 +161,13 @@ def _started_phase(run: Run, name: str) -> Section:
         blocks.append(Items("Skipped points", reasons))
     blocks += _warnings(run, name)
     blocks += [Text(remark, tone="quiet") for remark in remarks.on_phase(run, name)]
+    blocks += verification.bad_ranges(run, name)
     if points:
         blocks.append(_tiles(run, run.scores(name)))
         blocks += finding_tables.of_phase(run, name)
         blocks += _drawn(run, run.charts(name), name)
         blocks.append(finding_tables.stages(run, name))
-        blocks += tables.phase_tables(run, name)
+        blocks += finding_tables.scans(run, name) if "scans" in run.figures(name) else tables.phase_tables(run, name)
     return Section(run.title(name), blocks, minor=not points)
 
 

@@ -1,6 +1,7 @@
 """Tables of points."""
 
 from collections.abc import Sequence
+from typing import cast
 
 from ..charts import selection
 from ..charts.kinds_points import caveat
@@ -38,6 +39,10 @@ def phase_tables(run: Run, phase: str) -> list[Table]:
         tables.append(table("Latency percentiles", points, columns, run.units))
     if len(points) > 1 and any(value(point, "stalls.count") for point in points):
         tables.append(table("Stalls", points, [*axes, *_STALLS], run.units))
+    if parts := points[0].get("jobs"):
+        rows = {f"{name}, {way}s": cast(Point, work) for name, ways in parts.items() for way, work in ways.items()}
+        columns = [*ALWAYS, "lat_us.99", "lat_us.max", "ios"]
+        tables.append(table("As fio reports them", [*rows.values()], columns, run.units, [*rows], "Job or group"))
     if synced := [point for point in points if "sync_us" in point]:
         tables.append(table("Syncs", synced, _known(synced, [*axes, *SYNC_LATENCIES, "syncs"]), run.units))
     if weighted := run.points(phase, "weighted"):

@@ -68,3 +68,29 @@ class Knee(TypedDict):
     lat_median_us: float | None
     # It is the last point, so a deeper queue may do more.
     still_rising: bool
+
+
+class Region(TypedDict):
+    start_bytes: int
+    end_bytes: int
+    bw_bytes_s: float
+
+
+class Scan(TypedDict):
+    # The values of the phase's axes, other than the place and the pass.
+    point: Axes
+    places: list[Region]
+    slowest_bytes_s: float
+    fastest_bytes_s: float
+    # These three are None, with a reason, unless every place was read for long enough.
+    slow_under_bytes_s: float | None
+    slow_bytes: int | None
+    slow_regions: list[Region] | None
+    reason: str | None
+
+
+class Health(TypedDict):
+    # `good`, `caution` or `failing`. None if the drive did not tell.
+    verdict: str | None
+    # What the verdict rests on, or why there is none.
+    reason: str

@@ -9,6 +9,7 @@ from jsonschema.exceptions import best_match
 from ...module_utils.errors import UserError
 from ...module_utils.records.step_kinds import FIO, STEP_KINDS, SYSBENCH
 from ..vocabulary.schema import Schema, array, each, or_null, record, text_like, when
+from . import verification
 
 _DEEPEST = 24
 _LARGEST = 2**64
@@ -28,7 +29,7 @@ _ANY_TEXT, _ANY_FLAG, _ANY_AMOUNT = or_null(_TEXT), or_null(_FLAG), or_null(_AMO
 _POINT: Schema = {
     "type": "object",
     "propertyNames": _NAME,
-    "properties": {"pattern": _TEXT},
+    "properties": each(_TEXT, "pattern write_cache"),
     "additionalProperties": _AMOUNT,
 }
 # A tool that prints a counter as a signed number makes a large one negative.
@@ -79,7 +80,7 @@ MANIFEST = record(
             {},
             {
                 **each(_ANY_TEXT, "drive_name run_notes drive_purge report_units"),
-                **each(_ANY_AMOUNT, "run_time_scale run_size_scale drive_spare_pct"),
+                **each(_ANY_AMOUNT, "run_time_scale run_size_scale drive_spare_pct run_sprandom_spare_pct"),
                 **each(or_null(array(_TEXT)), "run_only run_skip host_accept"),
                 "run_fio_options": or_null(record({})),
             },
@@ -95,6 +96,16 @@ MANIFEST = record(
             {
                 **each(_ANY_TEXT, "kind path serial model firmware purge"),
                 **each(_ANY_AMOUNT, "logical_block_bytes indirection_unit_bytes preferred_write_bytes queue_tags"),
+                "read_only": _FLAG,
+                "file_system": record(
+                    {
+                        "type": _TEXT,
+                        **each(array(_TEXT), "options layers"),
+                        "drives": array(
+                            record({**each(_TEXT, "path model"), "capacity_bytes": _AMOUNT}, {"serial": _ANY_TEXT})
+                        ),
+                    }
+                ),
                 "link": _LINK,
                 "hardware": _HARDWARE,
             },
@@ -168,7 +179,11 @@ _WORKLOAD = record(
 )
 _FIO_STEP = record(
     {"section": _TEXT, "output": _RAW_PATH, "workload": _WORKLOAD},
-    {"sections": array(_TEXT), "logs": or_null(record({}, each(array(_RAW_PATH), "bw iops clat")))},
+    {
+        "sections": array(_TEXT),
+        "section_workloads": array(_WORKLOAD),
+        "logs": or_null(record({}, each(array(_RAW_PATH), "bw iops clat"))),
+    },
 )
 _OLTP_STEP = record({"output": _RAW_PATH, "point": _POINT, "threads": _COUNT}, {"counters": _RAW_PATH})
 _BY_TOOL = {FIO: _FIO_STEP, SYSBENCH: _OLTP_STEP}
@@ -178,7 +193,7 @@ JOURNAL_LINE: Schema = {
         {**each(_TEXT, "id kind status"), "phase": _ANY_TEXT, **each(_TIME, "start end")},
         {
             "message": _ANY_TEXT,
-            **each(_ANY_FLAG, "replay ends_phase measured tail"),
+            **each(_ANY_FLAG, "replay ends_phase measured tail as_written"),
             "point": or_null(_POINT),
             "run": or_null(_COUNT),
             "gap_s": {"type": ["number", "null"]},
@@ -199,7 +214,8 @@ JOURNAL_LINE: Schema = {
         )
         for name, kind in STEP_KINDS.items()
         if kind.tool or kind.marks_break
-    ],
+    ]
+    + [when("kind", name, verification.LINE) for name, kind in STEP_KINDS.items() if kind.verifies],
 }
 
 

@@ -55,6 +55,7 @@ _PHASE = record(
 _METHOD = record(
     {"phases": listed("", _PHASE, at_most=200)},
     {
+        "caveat": _TEXT,
         "source": record({}, each(_TEXT, "title author url revision")),
         "assumed": array(_TEXT),
         "overview": listed("", {**_CHART, "required": ["kind", "from"]}, 0, 24),

@@ -1,12 +1,14 @@
 """summary.json, as docs/results.md describes it. A missing figure is None."""
 
+from collections.abc import Mapping
 from typing import TypedDict
 
 from ...module_utils.records.hardware import Hardware
 from ...module_utils.records.manifest import Deviation, MethodId
 from ...module_utils.records.plan import SkippedPoint
 from .attached import Attached
-from .findings import AfterCache, Knee, Recovery, Settling, Stage, Stalls
+from .findings import AfterCache, Health, Knee, Recovery, Scan, Settling, Stage, Stalls
+from .verification import Verification
 
 
 class Work(TypedDict, total=False):
@@ -27,6 +29,7 @@ class Point(Work, total=False):
     """It also has its axes, which the method names. `metrics.value` reads any key by name."""
 
     pattern: str | None
+    write_cache: str
     block_bytes: int | None
     qd: int | None
     threads: int | None
@@ -38,6 +41,8 @@ class Point(Work, total=False):
     reason: str
     read: Work
     write: Work
+    # Of an fio job file's stage: by section or group, and by direction, each over its own time.
+    jobs: Mapping[str, Mapping[str, Work]]
     runtime_s: float | None
     written_bytes: int | None
     total_lat_mean_us: float | None
@@ -92,6 +97,9 @@ class PhaseSummary(TypedDict, total=False):
     # One for each sweep of the phase over idle times, and over depths.
     recovery: list[Recovery]
     knees: list[Knee]
+    # One for each sweep of large reads over places.
+    scans: list[Scan]
+    verification: Verification
     # Of a phase that writes: flash writes ÷ host writes, both amounts, and why the ratio is None.
     write_amplification: float | None
     flash_written_bytes: int | None
@@ -111,6 +119,9 @@ class DriveSummary(TypedDict):
     capacity_bytes: int
     rehearsal: bool
     simulated: bool
+    read_only: bool
+    # The type of the one that the figures were taken through.
+    file_system: str | None
 
 
 class Figures(TypedDict):
@@ -122,6 +133,7 @@ class Figures(TypedDict):
     exact: bool
     drive: DriveSummary
     hardware: Hardware
+    health: Health
     method: MethodId
     deviations: list[Deviation]
     damage: list[str]

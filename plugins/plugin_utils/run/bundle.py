@@ -1,5 +1,6 @@
 """All that a bench needs for a run, as one archive: the runner's code, the plan, the jobs and the manifest."""
 
+import base64
 import hashlib
 import io
 import json
@@ -17,13 +18,13 @@ from ..method import fingerprint
 from ..method.load import Method
 from ..plan.planner import Plan
 from ..vocabulary.schema import Spec
-from .work import Work
+from .work import ORIGINAL, Work
 
 COLLECTION = Path(__file__).resolve().parents[3]
 RECORDED_VARIABLES = (
     *fingerprint.VARIABLES,
     *("drive_name", "drive_size", "drive_purge", "drive_indirection_unit", "host_tune", "host_accept"),
-    *("tools_fio", "run_notes", "report_units"),
+    *("drive_read_only", "tools_fio", "run_sprandom_spare_pct", "run_notes", "report_units"),
 )
 # Those that only describe a run, and so may change while it is unfinished.
 LABELS = ("drive_name", "run_notes", "report_units")
@@ -95,7 +96,8 @@ def orders(work: Work, drive: Drive, host: FoundHost, tools: Tools, found: list[
         "fio": tools["fio"]["path"],
         "wanted": {"polling": work["polls"] and drive["kind"] != "sata"},
         "conditions_met": met,
-        "enforce_conditions": settings["host_tune"] and not drive["rehearsal"],
+        "enforce_conditions": settings["host_tune"]
+        and not (drive["rehearsal"] or drive.get("read_only") or "file_system" in drive),
         "deviations": found,
         "setup": None,
         "labels": {name: settings.get(name) for name in LABELS if settings.get(name) is not None},
@@ -109,15 +111,16 @@ def plan_files(plan: Plan) -> dict[str, str]:
     return {"plan.json": json.dumps(plan.data, indent=1, ensure_ascii=False) + "\n", **plan.jobs}
 
 
-def result_files(plan: Plan, method: Spec, manifest: Manifest) -> dict[str, str]:
+def result_files(plan: Plan, method: Spec, manifest: Manifest, original: str | None = None) -> dict[str, str]:
+    kept = {ORIGINAL: base64.b64decode(original).decode(errors="surrogateescape")} if original else {}
     # The manifest comes last, as it is what makes a folder a run.
-    return {**plan_files(plan), "method.yml": Method(method).as_yaml(), "manifest.json": json.dumps(manifest)}
+    return {**plan_files(plan), **kept, "method.yml": Method(method).as_yaml(), "manifest.json": json.dumps(manifest)}
 
 
 def pack(result: dict[str, str]) -> bytes:
     code = COLLECTION / "plugins" / "module_utils"
     files = {f"code/bench/{path.relative_to(code)}": path.read_bytes() for path in code.rglob("*.py")}
-    files |= {f"result/{name}": text.encode() for name, text in result.items()}
+    files |= {f"result/{name}": text.encode(errors="surrogateescape") for name, text in result.items()}
     packed = io.BytesIO()
     with tarfile.open(fileobj=packed, mode="w:gz", compresslevel=6) as archive:
         for name, content in files.items():

@@ -29,13 +29,16 @@ def require_whole(extra_vars: Iterable[str]) -> None:
             )
 
 
-def suggested(argv: Sequence[str], variable: str, run_id: str) -> str:
+def suggested(argv: Sequence[str], variable: str, run_id: str, read_only: bool = False) -> str:
     """The same command for one named run alone, so that it does nothing once that run is gone."""
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
     parser.add_argument("-e", "--extra-vars", action="append", default=[])
     typed, rest = parser.parse_known_args(argv[1:])
     pieces = [piece for text in typed.extra_vars for piece in (split_args(text) if _is_pairs(text) else [text])]
     kept = [piece for piece in pieces if not (_SECRET.search(piece) or piece.startswith(_NOT_PASSED_ON))]
+    if read_only:
+        # Last, so that it wins: it may have come from an inventory or a file that has changed by then.
+        kept = [*(piece for piece in kept if not piece.startswith("drive_read_only=")), "drive_read_only=true"]
     extra = [word for piece in [*kept, f"{variable}={run_id}"] for word in ("-e", piece)]
     return f"cd {shlex.quote(os.getcwd())} && {shlex.join([argv[0], *rest, *extra])}"
 

@@ -41,8 +41,15 @@ def decide(bench: str, run: Standing | None, work: Work, company: Company) -> De
     row = _row(subject, bool(waiting))
     column = _column(subject, settings, bool(differences), company.remembered(bench))
     move = TABLE[row][COLUMNS.index(column)] if column else "keep" if row.startswith("collected") else "leave"
+    if move == "replace" and settings["run_give_up"] and _only_reads(subject) and not settings["drive_read_only"]:
+        # A command that names a run may do no more to the drive than that run did.
+        move = "refuse"
     why = "\n".join(f"  {name}: {old} then, {new} now" for name, old, new in differences) if move == "refuse" else None
     return Decision(move, subject, why or waiting or "", _command(bench, run, settings, company))
+
+
+def _only_reads(run: Standing | None) -> bool:
+    return bool(run and run.get("variables", {}).get("drive_read_only"))
 
 
 def _command(bench: str, run: Standing | None, settings: Settings, company: Company) -> Command:
@@ -85,9 +92,8 @@ def _differences(run: Standing, work: Work) -> list[tuple[str, object, object]]:
     pairs: list[tuple[str, object, object]] = [("run_method", run["method"]["name"], work["method"]["name"])]
     # A receipt has only the fingerprint.
     if "variables" in run:
-        pairs += [
-            (name, run["variables"].get(name), settings.get(name)) for name in RECORDED_VARIABLES if name not in LABELS
-        ]
+        then = {"drive_read_only": False, **run["variables"]}
+        pairs += [(name, then.get(name), settings.get(name)) for name in RECORDED_VARIABLES if name not in LABELS]
         pairs += [("run_seed", run["seed"], settings["run_seed"])] if work["seed_given"] else []
     found = [(name, old, new) for name, old, new in pairs if _unordered(old) != _unordered(new)]
     if not found and run["method"]["fingerprint"] != work["fingerprint"]:

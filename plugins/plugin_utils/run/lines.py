@@ -31,6 +31,8 @@ class Outcome(TypedDict, total=False):
     failure: str
     # The variables that could take its run further.
     ways: list[str]
+    # Its run only reads the drive, or the command asked for one that does.
+    read_only: bool
     folder: str
     report: str
 
@@ -42,10 +44,17 @@ def intention(chosen: Decision, preview: bool) -> str:
 
 
 def refusal(run: Standing, differences: str) -> str:
+    reads = " That run only reads the drive: without drive_read_only=true, a new run may ERASE it."
     return (
         f"The run {run['id']} on this drive is {run['status']}, and was started with other settings:\n{differences}\n"
         "Use the same settings to go on with it. run_restart=true would start anew on every bench of this command."
+        + reads
+        * _only_reads(run)
     )
+
+
+def _only_reads(run: Standing) -> bool:
+    return bool(run.get("drive", {}).get("read_only"))
 
 
 def advice(outcome: Outcome, argv: Sequence[str]) -> list[str]:
@@ -58,7 +67,8 @@ def advice(outcome: Outcome, argv: Sequence[str]) -> list[str]:
     }
     said = []
     for variable in outcome.get("ways", ["run_resume"]):
-        said += [ways[variable], f"  {command_line.suggested(argv, variable, outcome['id'])}"]
+        command = command_line.suggested(argv, variable, outcome["id"], bool(outcome.get("read_only")))
+        said += [ways[variable], f"  {command}"]
     if said and "drive_allow_data_loss" in outcome["failure"]:
         said.append("A command that names a run takes no drive_allow_data_loss. To give that, leave the run's id out.")
     return said
@@ -68,7 +78,8 @@ def status(run: Standing, units: str = "MB") -> str:
     if run["status"] in ("running", "collected"):
         return state(run, units)
     verb = "collect" if run["status"] == "complete" else "resume"
-    return f"{state(run)} To {verb} it, add -e run_resume={run['id']} to the command that started it."
+    reads = " -e drive_read_only=true" * _only_reads(run)
+    return f"{state(run)} To {verb} it, add -e run_resume={run['id']}{reads} to the command that started it."
 
 
 def state(run: Standing, units: str = "MB") -> str:
@@ -94,7 +105,7 @@ def progress(run: Standing, units: str) -> str:
     count = f"step {now['step_number']}/{now['steps']}" if now["steps"] > 1 else ""
     step = f"{count} ({now['label']})" if count and now["label"] else count or now["label"]
     parts = [f"{run['method']['name']} is running: {phase}", *filter(None, [step, now.get("turn")])]
-    live = now.get("bytes_s") if kind_of(now).tool == FIO else None
+    live = now.get("bytes_s") if kind_of(now).tool == FIO or kind_of(now).verifies else None
     if speed := live or now["last_bytes_s"]:
         parts.append(f"{'' if live else 'last '}{speed / (1e6 if units == 'MB' else 2**20):,.1f} {units}/s")
     if now["overdue"] and now["left_s"] < 1:

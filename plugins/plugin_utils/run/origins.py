@@ -11,7 +11,7 @@ from ..vocabulary.settings import PREFIXES, VARIABLES
 _LARGEST_FILE = 2**20
 # Other words for what decides which drive is erased, and what is done to it. To ignore one could cost data.
 _RISKY = re.compile(
-    r"drive_(serial|sn$|ns|namespace|path|allow|data_?loss|purge|spare|iu$|read_?only)"
+    r"drive_(serial|sn$|ns|namespace|path|allow|data_?loss|purge|spare|iu$|read[_-]?only|ro$|dir(ectory|$)|folder)"
     r"|host_(tun(e|ing)|(allow_)?reboot(_ok|$))|run_(resum|give|scale$|(only|skip)(ped|_phase))"
 )
 # A letter away from one of ours, on purpose: _drive_serial, drive2_serial.

@@ -1,8 +1,12 @@
 """What can be said of methods with no bench."""
 
+from pathlib import Path
+
+from ...module_utils.errors import UserError
 from ...module_utils.records.manifest import Drive
 from ...module_utils.records.standing import Resources
 from ..method import load
+from ..method.coherence_files import needs_file_system
 from ..plan import describe, planner
 from ..vocabulary.schema import Spec
 from ..vocabulary.settings import Settings
@@ -24,15 +28,31 @@ def of_one(settings: Settings) -> tuple[list[Spec], list[str]]:
     chosen = work.choose(settings, None, reproduce=False)
     method = _card(chosen["method"])
     drive = _DRIVE | {"indirection_unit_bytes": settings["drive_indirection_unit"]}
+    drive["read_only"] = settings["drive_read_only"]
+    in_a_file = needs_file_system(chosen["method"])
+    drive["kind"] = "file" if in_a_file else drive["kind"]
     plan = planner.plan(chosen["method"], drive, _BENCH, chosen["settings"])
     return [method], [
         f"{method['name']} is a valid method: {method['title']}",
         f"  {_source(method)}",
         f"  Fingerprint: {chosen['fingerprint']}",
-        f"On an example NVMe drive of 1 TB, with 512 B blocks: {describe.total(plan.data)}.",
+        f"{'In a file on' if in_a_file else 'On'} an example NVMe drive of 1 TB, with 512 B blocks: "
+        f"{describe.total(plan.data)}.",
         *describe.table(plan.data),
         *describe.deviations(plan.deviations),
+        *work.remarks(chosen),
+        *([_saved(chosen["method"], Path(path))] if (path := settings["run_save_method"]) else []),
     ]
+
+
+def _saved(method: Spec, path: Path) -> str:
+    text = load.Method(method).as_yaml()
+    try:
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except OSError as error:
+        raise UserError(f"run_save_method: {path} can't be made: {error.strerror}. Name a new file.") from None
+    return f"Written out as a method file: {path}"
 
 
 def _card(method: Spec) -> Spec:

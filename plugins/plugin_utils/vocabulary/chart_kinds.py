@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from .quantities import METRICS, PROGRESS
+from .quantities import DIRECTIONS, METRICS, PROGRESS
 from .references import AXIS, COLUMN, METRIC, OF, SCORE
-from .schema import Schema, choice, flag, listed, number, one_or_more
+from .schema import Schema, choice, flag, listed, number, one_or_more, quantity
 
 
 class ChartKind(NamedTuple):
@@ -68,6 +68,14 @@ CHART_KINDS = {
         _CURVES,
         reads_files=True,
     ),
+    "sequence": ChartKind(
+        "The jobs of points and phases in the order they ran, on one time axis that includes idle times.",
+        "kinds_sequence",
+        {"y": choice("The figure to draw.", "bw_bytes_s", "iops")},
+        {**_CURVES, "mean_over": quantity("positive_time", "A logged job gets a dot for each such time. Default 1s.")},
+        most_runs=6,
+        reads_files=True,
+    ),
     "lines": ChartKind(
         "A figure over an axis of the sweep, or over another figure.",
         "kinds_points",
@@ -105,7 +113,7 @@ CHART_KINDS = {
         "The latency of every I/O, and of any syncs, by percentile.",
         "kinds_samples",
         {},
-        _SERIES,
+        {**_SERIES, "direction": choice("Only the reads, or only the writes, of a mix.", *DIRECTIONS)},
         shows_percentiles=True,
         sums_up_tails=True,
         reads_files=True,
@@ -121,7 +129,24 @@ CHART_KINDS = {
         reads_files=True,
         marks=("recovery",),
     ),
-    "rounds": ChartKind("IOPS in each run or round of repeated points.", "kinds_points", may=_CURVES),
+    "places": ChartKind(
+        "Read speed over the places of the drive, with its slow regions. A phase that scans has this chart unasked.",
+        "kinds_places",
+        series_spans="every_axis",
+        implied_by=("scans", "Read speed across the drive"),
+        marks=("scans",),
+    ),
+    "read_back": ChartKind(
+        "The read speed of a verification over its region. A phase that verifies has this chart unasked.",
+        "kinds_read_back",
+        series_spans="every_axis",
+        implied_by=("verification", "Read speed over capacity"),
+    ),
+    "rounds": ChartKind(
+        "A figure in each run or round of repeated points.",
+        "kinds_steps",
+        may={**_CURVES, "y": choice("The figure to draw. Default: iops.", *_OF_A_JOB)},
+    ),
     "score": ChartKind(
         "Scores of the phase as bars, with any pass line.",
         "kinds_points",

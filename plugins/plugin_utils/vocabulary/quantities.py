@@ -36,8 +36,10 @@ AXES = {
     "threads": Quantity("Threads", "count", label="T{}"),
     "read_pct": Quantity("Share of reads", "percent", label="{} reads"),
     "pattern": Quantity("Pattern", "text"),
+    "write_cache": Quantity("Write cache", "text", label="Cache {}"),
     "block_bytes": Quantity("Block size", "size", typed_as="bs"),
     "range_bytes": Quantity("Active range", "size", typed_as="range"),
+    "offset_bytes": Quantity("Place on the drive", "bytes", label="at {}", typed_as="offset"),
     "idle_s": Quantity("Idle time", "seconds", label="{} idle", typed_as="idle"),
     "rate_iops": _more("Offered load", "iops", label="{} offered", typed_as="rate"),
     "load": _more("Load", "count"),  # Stands for the load of a search, whatever the method calls it.
@@ -102,7 +104,9 @@ PROGRESS = {
 
 _SCORE_UNITS = {
     "rounds": _less("Rounds", "count"),
+    "variation_pct": _less("Variation", "percent"),
     "flag": _more("Flag", "count"),
+    "usable_bytes": _more("Usable capacity", "bytes"),
     "recovery_s": _less("Idle time", "duration"),
 }
 

@@ -34,6 +34,9 @@ SCORE_KINDS = {
         _RATE,
         rests_on=("samples",),
     ),
+    "variation": ScoreKind(
+        "The standard deviation of a rate from second to second ÷ its mean.", {}, _RATE, "variation_pct", ("samples",)
+    ),
     "written": ScoreKind("The bytes that the points wrote.", {}, _WHERE, "written_bytes", ("fio",), ranked=False),
     "value": ScoreKind("A metric of the one point that `where` leaves.", _METRIC, _PICK),
     "mean": ScoreKind("The mean of a metric over the points.", _METRIC, _PICK),
@@ -69,6 +72,14 @@ SCORE_KINDS = {
     ),
     "recovery_time": ScoreKind(
         "The idle time after which the cache is fully back.", {}, _WHERE, "recovery_s", ("samples", "idle_times")
+    ),
+    "verified": ScoreKind(
+        "Whether every block of the phase's verification came back as written.", unit="flag", rests_on=("verification",)
+    ),
+    "usable": ScoreKind(
+        "The bytes from the start of the verified region up to its first bad block.",
+        unit="usable_bytes",
+        rests_on=("verification",),
     ),
     "exceeds": ScoreKind(
         "Whether another score of the phase passes: it is over its `pass_over`, and under its `pass_under`.",

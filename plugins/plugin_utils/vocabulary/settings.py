@@ -18,6 +18,8 @@ from . import amounts, theme
 from .suggest import suggestion
 
 PREFIXES = ("drive_", "host_", "tools_", "run_", "report_", "results_")
+# Larger than the memory of a drive or a RAID card, and small enough for a disk in use.
+DIRECTORY_FILE_BYTES = 4 * 2**30
 VARIABLES = {
     name: option
     for path in sorted(Path(__file__).resolve().parents[3].glob("roles/*/meta/argument_specs.yml"))
@@ -148,6 +150,7 @@ def _option_value(value: Any) -> Any:
 _SCALES = "a number above 0 and up to 1000, such as 0.01; 1 is the method as published"
 _scale = partial(_within, _number, lambda n: 0 < n <= 1000, _SCALES)
 _spare = partial(_within, _number, lambda n: 0 <= n <= 90, "a percentage from 0 to 90")
+_flash_spare = partial(_within, _number, lambda n: 1 <= n <= 99, "a percentage from 1 to 99, such as 14.5")
 _tolerance = partial(
     _within, lambda typed: _number(str(typed).rstrip(" %")), lambda n: 0 <= n <= 1000, "a percentage from 0, such as 5"
 )
@@ -162,7 +165,9 @@ class Settings(TypedDict):
     drive_serial: Annotated[str | None, _serial]
     drive_namespace: Annotated[int | None, partial(_whole, 1, 2**32 - 2)]
     drive_path: Annotated[str | None, _bench_path]
+    drive_directory: Annotated[str | None, _bench_path]
     drive_size: Annotated[int | None, _size]
+    drive_read_only: bool
     drive_allow_data_loss: bool
     drive_name: str | None
     drive_purge: str
@@ -174,11 +179,13 @@ class Settings(TypedDict):
     host_state: str
     tools_fio: str | None
     run_method: str | None
+    run_save_method: Annotated[str | None, _controller_path]
     run_only: list[str]
     run_skip: list[str]
     run_time_scale: Annotated[float, _scale]
     run_size_scale: Annotated[float, _scale]
     run_fio_options: Annotated[dict[str, int | float | str], _fio_options]
+    run_sprandom_spare_pct: Annotated[float | None, _flash_spare]
     run_notes: str | None
     run_seed: Annotated[int | None, partial(_whole, 0, 2**63 - 1)]
     run_restart: bool
@@ -227,6 +234,31 @@ def require_baseline(baseline: str | None, tolerance_pct: float | None) -> None:
         raise UserError("report_tolerance_pct is how much worse than a baseline a run may be. Set report_baseline too.")
 
 
+def _require_one_target(settings: Mapping[str, Any]) -> None:
+    if settings["drive_path"] and settings["drive_serial"]:
+        raise UserError("Both drive_serial and drive_path are set, and they may name different disks. Remove one.")
+    if settings["drive_directory"] and settings["drive_read_only"]:
+        raise UserError(
+            "drive_directory writes a file of its own, so it does not go with drive_read_only. To write nothing, "
+            "remove drive_directory and name the drive in drive_serial."
+        )
+    for other in ("drive_serial", "drive_namespace", "drive_path"):
+        if settings["drive_directory"] and settings[other]:
+            raise UserError(
+                f"Both drive_directory and {other} are set, and a run has one target. To test in the folder, remove "
+                f"{other}, or empty it with -e {other}=."
+            )
+    if settings["drive_size"] and settings["drive_read_only"]:
+        raise UserError(
+            "drive_size is the size of a file to create, and drive_read_only creates none. Remove drive_size."
+        )
+    if settings["drive_size"] and not (settings["drive_path"] or settings["drive_directory"]):
+        raise UserError(
+            "drive_size is the size of a scratch file, so it needs drive_path or drive_directory. To use less of a "
+            "drive, set drive_spare_pct."
+        )
+
+
 def read(given: Mapping[str, Any]) -> Settings:
     """Every variable, typed and with its default."""
     for name in given:
@@ -234,14 +266,12 @@ def read(given: Mapping[str, Any]) -> Settings:
             fix = f"{suggestion(name, VARIABLES)} If it is your own, rename it."
             raise VariableError(name, f"{name} is not a variable of ssdlab.bench. {fix}")
     settings = {name: read_one(name, given.get(name)) for name in VARIABLES}
-    path = settings["drive_path"]
-    if path and settings["drive_serial"]:
-        raise UserError("Both drive_serial and drive_path are set, and they may name different disks. Remove one.")
-    if settings["drive_size"] and not path:
-        raise UserError(
-            "drive_size is the size of a scratch file, so it needs drive_path. To use less of a drive, set "
-            "drive_spare_pct."
-        )
+    _require_one_target(settings)
+    path, folder = settings["drive_path"], settings["drive_directory"]
+    if folder:
+        settings["drive_size"] = settings["drive_size"] or DIRECTORY_FILE_BYTES
+    if settings["run_sprandom_spare_pct"] and settings["drive_directory"]:
+        raise UserError("run_sprandom_spare_pct lays out a whole drive, which drive_directory is not. Unset it.")
     require_baseline(settings["report_baseline"], settings["report_tolerance_pct"])
     if settings["run_resume"] and settings["run_give_up"]:
         raise UserError("Both run_resume and run_give_up are set. Remove one.")
@@ -249,8 +279,9 @@ def read(given: Mapping[str, Any]) -> Settings:
         # Such a command may be pasted long after it was printed, when the drive holds other data.
         settings |= {"drive_allow_data_loss": False, "run_restart": False}
     if settings["host_tune"] is None:
-        settings["host_tune"] = not path
-    # A scratch file needs no root, so that anyone can rehearse.
-    settings["become"] = settings["host_tune"] or not path or bool(re.match("/dev/(?!shm/)", os.path.normpath(path)))
+        settings["host_tune"] = not (path or folder or settings["drive_read_only"])
+    # A file needs no root, so that anyone can rehearse, or test in a folder.
+    is_file = folder or (path and not re.match("/dev/(?!shm/)", os.path.normpath(path)))
+    settings["become"] = settings["host_tune"] or not is_file
     settings["gated_or_redacted"] = bool(settings["report_baseline"] or settings["report_redact"])
     return cast(Settings, settings)

@@ -5,7 +5,7 @@
   module_defaults:
     ssdlab.bench.drive_info: "{{ __drive_request }}"
   block:
-    - name: Find the drive and check that it may be erased
+    - name: Find the drive and check that it may be used
       ssdlab.bench.drive_info:
         missing_tools: "{{ 'report' if __ssdlab_settings.become else 'fail' }}"
       register: __drive_found

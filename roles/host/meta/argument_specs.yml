@@ -5,11 +5,13 @@ argument_specs:
     description:
       - Sets the CPU governor, the NVMe poll queues and the queue settings of the drive under test, so that they
         outlast a reboot. Reads each back from the kernel, and checks ASPM along the drive's PCIe path.
-      - Fails on a condition that is not met, unless it is accepted, the run is a rehearsal, or tuning is off.
+      - Fails on a condition that is not met, unless it is accepted, tuning is off, or the run is a rehearsal, read-only or in a folder.
       - The options of the C(drive) role name the drive.
     options: &options
       host_tune:
-        description: False changes nothing, and records what is in effect. Default false with C(drive_path), else true.
+        description:
+          - False changes nothing, and records what is in effect.
+          - Default false with C(drive_path), C(drive_directory) or C(drive_read_only), else true.
         type: bool
       host_accept:
         description: Conditions to run without. Each is left as it is, and becomes a deviation.

@@ -7,4 +7,4 @@
   ansible.builtin.import_role:
     name: ssdlab.bench.drive
     tasks_from: find
-  when: __ssdlab_settings.drive_serial is not none or __ssdlab_settings.drive_path is not none
+  when: (__ssdlab_settings.drive_serial or __ssdlab_settings.drive_path or __ssdlab_settings.drive_directory) is not none

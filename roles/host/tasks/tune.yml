@@ -33,16 +33,17 @@
         # A target with no serial gets no rule: its kernel name may be another disk's after a reboot.
         - name: Make the drive's queue settings last
           ansible.builtin.import_tasks: udev_rule.yml
-          when: __host_drive.serial | default(none) is not none
+          when: __host_drive.serial | default(none) is not none and not __host_spares_drive
           tags: host_queue
 
         - name: Set the NVMe poll queues
           ansible.builtin.import_tasks: polling.yml
+          when: not __host_spares_drive
           tags: host_polling
 
         - name: Set the drive's queue
           ansible.builtin.import_tasks: queue.yml
-          when: __host_info.path is not none
+          when: __host_info.path is not none and not __host_spares_drive
           tags: host_queue
 
     - name: Take the settings off

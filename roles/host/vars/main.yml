@@ -4,10 +4,14 @@ __host_which_drive:
   serial: "{{ __ssdlab_settings.drive_serial }}"
   namespace: "{{ __ssdlab_settings.drive_namespace }}"
   path: "{{ __ssdlab_settings.drive_path }}"
+  directory: "{{ __ssdlab_settings.drive_directory }}"
+  read_only: "{{ __ssdlab_settings.drive_read_only }}"
+# The drive may be in use, so tuning leaves it and its driver as they are.
+__host_spares_drive: "{{ __ssdlab_settings.drive_read_only or __ssdlab_settings.drive_directory is not none }}"
 __host_polling: "{{ __host_method_polls | default(true) }}"
 __host_accept: "{{ __ssdlab_settings.host_accept }}"
 __host_present: "{{ __ssdlab_settings.host_state == 'present' }}"
-__host_enforced: "{{ __ssdlab_settings.host_tune and __host_present and not __ssdlab_settings.drive_path }}"
+__host_enforced: "{{ __ssdlab_settings.host_tune and __host_present and not __ssdlab_settings.drive_path and not __host_spares_drive }}"
 
 __host_survey: "{{ __host_info.survey }}"
 __host_files: "{{ __host_survey.files }}"

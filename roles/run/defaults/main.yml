@@ -1,13 +1,15 @@
 ---
 # Shown and not set, since a role's defaults would override those of your own roles.
 #
-# run_method:              # A built-in method's name, or a file's path
+# run_method:              # A built-in method's name, or the path of a method file or an fio job file
+# run_save_method:         # For methods.yml: write run_method out in this new file, to build on
 # run_from:                # For reproduce.yml: a result folder, or its archive
 # run_only: []             # Run only these phases, and those that they need
 # run_skip: []             # Leave these phases out
 # run_time_scale: 1        # Multiplies run times, ramps and rests
 # run_size_scale: 1        # Multiplies fixed amounts, such as 8 GiB
 # run_fio_options: {}      # Laid over the method's
+# run_sprandom_spare_pct:  # The drive's spare flash, such as 14.5: precondition with fio's sprandom
 # run_notes:               # Text for the report
 # run_seed:                # Unset, it is fresh for each run
 # run_restart: false       # Give up an unfinished run, and start anew

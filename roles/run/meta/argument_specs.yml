@@ -7,8 +7,11 @@ argument_specs:
       - It also takes the options of the C(drive), C(tools), C(host) and C(results) roles, and C(report_units).
     options:
       run_method:
-        description: A built-in method's name, or the path of a method file.
+        description: A built-in method's name, or the path of a method file or an fio job file.
         type: str
+      run_save_method:
+        description: For methods.yml, a new file in which to write O(run_method) out as a method file.
+        type: path
       run_from:
         description: For reproduce.yml, a result folder or its archive.
         type: path
@@ -34,6 +37,11 @@ argument_specs:
         description: fio options to lay over the method's.
         type: dict
         default: {}
+      run_sprandom_spare_pct:
+        description: >-
+          The drive's flash beyond its capacity, in percent of the capacity. Whole-drive random preconditioning then
+          uses fio's sprandom, which is a deviation.
+        type: float
       run_notes:
         description: Free text for the report.
         type: str

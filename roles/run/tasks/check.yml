@@ -4,6 +4,7 @@
     name: ssdlab.bench.drive
     tasks_from: guard
   vars:
+    __drive_purges: "{{ __run_work.purges }}"
     __drive_leftover_uuid: "{{ __ssdlab_run.drive.file_system_uuid | default(none) }}"
 
 - name: Check that the run fits

@@ -33,6 +33,9 @@
     __ssdlab_outcome:
       status: "{{ __run_reported.status }}"
       id: "{{ __ssdlab_run.id }}"
+      read_only: "{{ __ssdlab_run.drive.read_only | default(false) }}"
       folder: "{{ __ssdlab_result }}"
       report: "{{ __run_reported.report }}"
-      failure: "{{ none if __run_ended.run.status == 'complete' else __run_ended.summary }}"
+      # A verification that fails is an answer: its run is complete, and has no way on.
+      failure: "{{ __run_reported.bad_data if __run_ended.run.status == 'complete' else __run_ended.summary }}"
+      ways: "{{ [] if __run_ended.run.status == 'complete' and __run_reported.bad_data else ['run_resume'] }}"

@@ -6,7 +6,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ...drive.claim import Claim
+from ..cache_setting import CacheSetting
 from ..oltp import Database
+from ..verifier import Verifier
 from ..waits import Waits
 from ..watchdog import Watchdog
 
@@ -18,3 +20,5 @@ class Bench(NamedTuple):
     waits: Waits
     database: Database
     is_at_last_step: Callable[[], bool]
+    verifier: Verifier
+    cache: CacheSetting

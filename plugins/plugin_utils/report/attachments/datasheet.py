@@ -10,6 +10,7 @@ from ...figures.run_view import Run
 from ...result.attached import Claim, Datasheet, MeasuredBy
 from ...vocabulary.quantities import Quantity, higher_is_better, quantity
 from ...vocabulary.units import MISSING, digits, show
+from .. import setup_words
 from ..page import Block, Charts, Section, Table, Text, Tile, Tiles
 from .common import colour
 
@@ -86,6 +87,12 @@ def in_its_unit(claim: Claim, key: Literal["claimed", "measured"]) -> str:
     return f"{number}{'' if unit.endswith(' IOPS') else ' '}{unit}"
 
 
+def reservations(run: Run) -> list[str]:
+    """Why the run's figures may not be those that a maker means."""
+    by_its_method = [run.summary["method"]["title"]] * bool(run.method.get("caveat"))
+    return [*by_its_method, *setup_words.access(run).values()]
+
+
 def origin(run: Run, claim: Claim) -> str:
     if not (by := claim["measured_by"]):
         return str(claim["reason"])
@@ -95,6 +102,7 @@ def origin(run: Run, claim: Claim) -> str:
         run.title(by["phase"]) if by["phase"] else f"{by['tool']} ({by['file']})",
         selection.describe(point, axes, run.units),
         f"{show(by['block_bytes'], 'size')}, {_depth(by)}",
+        *(reservations(run) if by["phase"] else ()),
         "fewer than 10 I/Os beyond it" * by["few_samples"],
         "not judged: zeros as data" * bool(by["zeros"]),
     )

@@ -62,11 +62,15 @@ def _judged(drive: Drive) -> _Judged | None:
         return None
     # One run of each method, since the best of several repeats would flatter the drive.
     runs = [
-        max(reversed(own), key=lambda run: run.summary["status"] == "complete")
+        max(reversed(own), key=lambda run: (run.summary["status"] == "complete", not datasheet.reservations(run)))
         for own in grouped(drive.runs, lambda run: run.method_name)
     ]
     saved = [run for run in drive.runs if run.summary["attached"]["crystaldiskmark"]]
-    found = [each._replace(run=run.id) for run in runs for each in claims.of_fio(run.quotable, run.summary["phases"])]
+    found = [
+        each._replace(run=run.id, reserve=bool(datasheet.reservations(run)))
+        for run in runs
+        for each in claims.of_fio(run.quotable, run.summary["phases"])
+    ]
     for run in reversed(saved):
         found += [
             each._replace(run=run.id) for each in claims.of_saved_texts(run.summary["attached"]["crystaldiskmark"])
