@@ -39,7 +39,8 @@ def mounted(lab, ssd):
     """For writing, with all of the file system's own writes done."""
     sh("mkfs.ext4", "-q", "-F", "-E", "lazy_itable_init=0,lazy_journal_init=0", ssd.path)
     (point := lab.folder / "mounted").mkdir()
-    sh("mount", "-o", "noatime", ssd.path, point)
+    # With barriers, a `sync` by anyone on the machine would send the drive a flush.
+    sh("mount", "-o", "noatime,nobarrier", ssd.path, point)
     lab.callback(sh, "umount", point)
     (point / "photo").write_bytes(b"precious" * 1000)
     # Freezing also writes the journal's blocks to their places.
@@ -143,6 +144,7 @@ def test_a_mounted_drive_sees_only_reads_and_every_fio_is_told_so(lab, ssd):
     lab.fio = wrapper
     method = lab.method(reads(qd=4))
     result = DirectRun(lab, ssd.path, method, drive_read_only=True, run_time_scale=0.5).summarised()
+    sh("sync", "--file-system", point)
     assert {operation for operation, _, _ in ssd.seen()} == {"read"}
     assert result.summary["status"] == "complete"
     assert result.points("look")[0]["iops"] > 0
