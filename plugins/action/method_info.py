@@ -14,6 +14,9 @@ class ActionModule(Action):
         settings = args["settings"]
         if settings["run_save_method"] and not settings["run_method"]:
             raise UserError("run_save_method writes a method out. Name that method or job file with run_method.")
-        methods, lines = preview.of_one(settings) if settings["run_method"] else preview.of_all()
-        self.say("\n".join(lines))
-        return {"methods": methods}
+        named = [
+            each for each in ([settings] if settings["run_method"] else settings["run_queue"]) if each["run_method"]
+        ]
+        previews = [*map(preview.of_one, named)] or [preview.of_all()]
+        self.say("\n\n".join("\n".join(lines) for _, lines in previews))
+        return {"methods": [method for methods, _ in previews for method in methods]}

@@ -2,14 +2,10 @@
 
 import hashlib
 import time
-from pathlib import Path
 
 from ansible import constants
 
 from ..module_utils.errors import UserError
-from ..module_utils.records.files import read_json
-from ..module_utils.records.standing import Standing
-from ..plugin_utils.figures import verification_words
 from ..plugin_utils.run.action_base import Action, Json
 from ..plugin_utils.run.company import Company, Sighting
 
@@ -18,23 +14,23 @@ class ActionModule(Action):
     _requires_connection = False
 
     def act(self, args: Json, task_vars: Json) -> Json:
-        from ..plugin_utils.run import decision, lines
+        from ..plugin_utils.run import decision, lines, outcomes
 
-        work, runs, bench = args["work"], args["runs"], str(task_vars["inventory_hostname"])
-        settings = work["settings"]
-        # With no target, or no namespace where several have a run, the drive role says what to choose from.
-        by_path = settings["drive_path"] or settings["drive_directory"]
-        run = runs[0] if runs and (by_path or (settings["drive_serial"] and len(runs) == 1)) else None
+        work, bench = args["work"], str(task_vars["inventory_hostname"])
+        settings, found = work["settings"], decision.in_the_way(args["runs"], args.get("queue"), work)
         # Each ansible-playbook makes a temporary folder of its own, which all of its workers know.
         invocation = hashlib.sha256(constants.DEFAULT_LOCAL_TMP.encode()).hexdigest()[:12]
         benches = {bench: Sighting(method=work["method"]["name"], history=[])} | _benches(args, task_vars)
         company = Company(benches, invocation, time.time(), settings["run_restart"], args.get("continued"))
         named = settings["run_resume"] or settings["run_give_up"]
-        if named and not run and not company.knows(named):
+        if named and not found and not company.knows(named):
             raise UserError(f"No bench of this command has the run {named} any more, so nothing was started.")
-        chosen = decision.decide(bench, run, work, company)
+        chosen = decision.decide(bench, found, work, company)
         subject = chosen.subject or {}
-        answer = {"move": chosen.move, "run": run, "command": chosen.command, "continued": args.get("continued")}
+        answer: Json = {"move": chosen.move, "run": chosen.subject if found else None, "found": found}
+        answer |= {"command": chosen.command, "continued": args.get("continued")}
+        if "entries" in work and chosen.move in ("start", "resume", "replace"):
+            answer["entries"] = decision.unfinished(work, chosen.move, found)
         if chosen.move == "refuse":
             return answer | {"failed": True, "msg": lines.refusal(subject, chosen.why)}
         if line := lines.intention(chosen, self._task.check_mode):
@@ -42,7 +38,7 @@ class ActionModule(Action):
         if chosen.move in ("follow", "resume", "keep") and subject["command"]:
             answer["continued"] = subject["command"]["id"]
         if chosen.move == "keep":
-            return answer | {"outcome": _kept(subject, Path(settings["results_dir"]), settings["report_units"])}
+            return answer | {"outcome": outcomes.kept(subject, settings)}
         return answer | ({"outcome": {"status": "left alone"}} if chosen.move == "leave" else {})
 
 
@@ -53,13 +49,3 @@ def _benches(args: Json, task_vars: Json) -> dict[str, Sighting | None]:
         for name, method, history, failure in args.get("benches") or []
         if history is not None or failure or name not in task_vars["ansible_play_hosts"]
     }
-
-
-def _kept(receipt: Standing, results_dir: Path, units: str) -> Json:
-    outcome: Json = {"status": "complete", "id": receipt["id"]}
-    folder = results_dir / Path((receipt["collection"] or {}).get("folder", receipt["id"])).name
-    # Another controller may have collected it.
-    report = folder / "report.html"
-    if bad_data := verification_words.failure((read_json(folder / "summary.json") or {}).get("phases", {}), units):
-        outcome |= {"failure": bad_data, "ways": []}
-    return outcome | ({"folder": str(folder), "report": str(report)} if report.exists() else {})

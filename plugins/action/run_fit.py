@@ -6,7 +6,6 @@ from pathlib import Path
 from ansible.utils.display import Display
 
 from ..module_utils.errors import UserError
-from ..module_utils.records.standing import BALLAST_BYTES
 from ..plugin_utils.run import controller
 from ..plugin_utils.run.action_base import Action, Json
 from ..plugin_utils.vocabulary.amounts import show_bytes
@@ -38,12 +37,5 @@ class ActionModule(Action):
                 f"{show_bytes(estimate['report_memory_bytes'])} for the longest log. The result will arrive, but you "
                 "may have to run report.yml on a larger machine."
             )
-        # The folder, and its archive beside it.
-        controller.require_room(Path(work["settings"]["results_dir"]), 2 * estimate["result_bytes"])
-        needed = estimate["bench_bytes"] + BALLAST_BYTES
-        if bench["free_bytes"] < needed:
-            raise UserError(
-                f"The bench has {show_bytes(bench['free_bytes'])} free in {bench['state_root']}, and the run may need "
-                f"{show_bytes(needed)}. Free some space, or set run_state_dir."
-            )
+        controller.require_room_for([estimate], bench, Path(work["settings"]["results_dir"]))
         return {"estimate": estimate}

@@ -7,7 +7,7 @@ from ansible.errors import AnsibleError
 
 from ..module_utils.errors import UserError
 from ..module_utils.records.standing import Standing
-from ..plugin_utils.run import lines
+from ..plugin_utils.run import lines, queue_lines
 from ..plugin_utils.run.action_base import Action, Json
 
 PATIENCE_SECONDS = 900
@@ -28,10 +28,15 @@ class ActionModule(Action):
                 raise UserError(
                     f"{run['id']} is no longer on the bench. Another playbook has collected it, or given it up."
                 )
-            run = runs[0]
-            if run["status"] == "running" and run["progress"]:
-                self.say(f"{bench}: {lines.progress(run, units)}")
-            seconds = min(max((run["progress"] or {}).get("left_s", 0) / 60, SHORTEST_WATCH), LONGEST_WATCH)
+            before, run = run, runs[0]
+            if "entries" in run:
+                news, left_s = queue_lines.news(before, run, units), queue_lines.seconds_left(run)
+            else:
+                news = [lines.progress(run, units)] if run["status"] == "running" and run["progress"] else []
+                left_s = (run["progress"] or {}).get("left_s", 0)
+            for line in news:
+                self.say(f"{bench}: {line}")
+            seconds = min(max(left_s / 60, SHORTEST_WATCH), LONGEST_WATCH)
         return {"run": run, "summary": lines.state(run)}
 
     def _watch(self, folder: str, seconds: float, patience: int, task_vars: Json) -> list[Standing]:

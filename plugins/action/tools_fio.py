@@ -22,13 +22,7 @@ class ActionModule(Action):
                     f"{found['fio']} does not run on the bench; it needs glibc 2.17 or later. Name another fio in "
                     "tools_fio."
                 )
-        version = found["version"] or fio_archive.VERSION
-        other = [{"what": "tools_fio", "expected": fio_archive.VERSION, "actual": version}]
-        fio = {"path": found["fio"], "version": version, "pinned": not own, "installed": bool(found["version"])}
-        return {
-            "changed": missing,
-            "tools": {"fio": fio, "deviations": other if version != fio_archive.VERSION else []},
-        }
+        return {"changed": missing, "tools": fio_archive.recorded(found, pinned=not own)}
 
     def _send(self, architecture: str) -> str:
         archive = fio_archive.archive(architecture)

@@ -7,18 +7,24 @@ author: The ssdlab.bench maintainers
 short_description: Progress, warnings and errors, with no line for each task
 description:
   - Prints the collection's own progress lines, C(debug) messages, warnings, and the message of each failure.
+  - A task that takes more than a few seconds is named, and again every half minute.
   - With C(-v) it prints all that the default callback does.
 extends_documentation_fragment:
   - ansible.builtin.default_callback
   - ansible.builtin.result_format_callback
 """
 
+import threading
+import time
 from typing import Any
 
 from ansible import constants
 from ansible.plugins.callback.default import CallbackModule as Default
 
 from ..module_utils.text import prose
+
+# A task is named after this long, and then at this interval.
+SLOW_S, AGAIN_S = 3, 30
 
 
 class CallbackModule(Default):
@@ -31,6 +37,10 @@ class CallbackModule(Default):
         self._said: set[str] = set()
         if self._display.verbosity:
             return
+        # By host: its task, when that began, and when it is next to be named.
+        self._at_work: dict[str, tuple[str, float, float]] = {}
+        self._lock = threading.Lock()
+        threading.Thread(target=self._name_slow_tasks, daemon=True).start()
         for name in dir(Default):
             if name.startswith(("v2_playbook_on_", "v2_runner_")) and name != "v2_playbook_on_no_hosts_matched":
                 setattr(self, name, getattr(self, f"_brief_{name}", self._silent))
@@ -38,13 +48,41 @@ class CallbackModule(Default):
     def _silent(self, *_: Any, **__: Any) -> None:
         pass
 
+    def _brief_v2_runner_on_start(self, host: Any, task: Any) -> None:
+        # Following has lines of its own.
+        if not task.action.endswith(("run_follow", "pause")):
+            with self._lock:
+                self._at_work[host.get_name()] = (task.name or task.action, time.monotonic(), time.monotonic() + SLOW_S)
+
+    def _ended(self, result: Any) -> None:
+        with self._lock:
+            self._at_work.pop(result.host.get_name(), None)
+
+    _brief_v2_runner_on_skipped = _ended
+
+    def _brief_v2_playbook_on_include(self, included: Any) -> None:
+        with self._lock:
+            for host in included._hosts:
+                self._at_work.pop(host.get_name(), None)
+
+    def _name_slow_tasks(self) -> None:
+        while True:
+            time.sleep(0.5)
+            with self._lock:
+                for host, (task, began, due) in self._at_work.items():
+                    if (now := time.monotonic()) >= due:
+                        self._at_work[host] = (task, began, now + AGAIN_S)
+                        self._display.display(prose(f"{host}: [{now - began:.0f} s] {task}"))
+
     def _brief_v2_runner_on_ok(self, result: Any) -> None:
+        self._ended(result)
         self._handle_warnings(result.result)
         if result.task.action.endswith("debug") and "msg" in result.result:
             message = result.result["msg"]
             self._display.display(prose("\n".join(map(str, message)) if isinstance(message, list) else str(message)))
 
     def _brief_v2_runner_on_failed(self, result: Any, ignore_errors: bool = False) -> None:
+        self._ended(result)
         self._handle_warnings(result.result)
         if not ignore_errors:
             failed = [
@@ -57,6 +95,7 @@ class CallbackModule(Default):
                 )
 
     def _brief_v2_runner_on_unreachable(self, result: Any) -> None:
+        self._ended(result)
         self._error(result, f"unreachable. {result.result.get('msg', '')}")
 
     def _error(self, result: Any, message: str) -> None:

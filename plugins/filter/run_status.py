@@ -5,6 +5,7 @@ name: run_status
 short_description: Say how a run stands, in one line
 description:
   - Gives the phase, step, speed and time left of a running run, or how it ended.
+  - For a queue, it gives when that will end, and then a line for each entry.
 author: The ssdlab.bench maintainers
 positional: units
 options:
@@ -29,7 +30,13 @@ _value:
 """
 
 
-from ..plugin_utils.run.lines import status
+from ..module_utils.records.standing import Standing
+from ..plugin_utils.run import lines, queue_lines
+
+
+def status(run: Standing, units: str = "MB") -> str:
+    is_queue = "entries" in run and run["status"] != "collected"
+    return (queue_lines if is_queue else lines).status(run, units)
 
 
 class FilterModule:

@@ -76,20 +76,7 @@ from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils.drive import options
 from ..module_utils.errors import UserError
-from ..module_utils.host import conditions, facts, survey, verdict
-
-
-def read(module: AnsibleModule) -> dict[str, object]:
-    params = module.params
-    target = options.target(params)
-    path = target.path if target else None
-    found = conditions.read(path, {"polling": params["polling"] and not (target and target.kind == "sata")})
-    if params["read_only"] or params["directory"]:
-        found = conditions.with_the_drive_left_alone(found)
-    judged = verdict.judge(found, params["accept"], assume_tuned=module.check_mode and params["tuning"])
-    host = {"facts": facts.describe(), "conditions": found, "deviations": judged.deviations, "polled": judged.polled}
-    result: dict[str, object] = {"host": host, "path": path, "objection": judged.objection}
-    return {**result, "survey": survey.describe()} if params["tuning"] else result
+from ..module_utils.host import conditions, record
 
 
 def main() -> None:
@@ -103,7 +90,7 @@ def main() -> None:
         supports_check_mode=True,
     )
     try:
-        module.exit_json(changed=False, **read(module))
+        module.exit_json(changed=False, **record.read(module.params, module.check_mode))
     except UserError as error:
         module.fail_json(msg=str(error))
 

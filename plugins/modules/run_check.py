@@ -30,7 +30,7 @@ EXAMPLES = r"""
 
 RETURN = r"""
 work:
-  description: The method, its fingerprint, and the settings with a seed.
+  description: The method, its fingerprint, and the settings with a seed. For a queue, C(entries) has those of each run.
   returned: success
   type: dict
 """

@@ -18,6 +18,9 @@ options:
     description: The runs on the target, as M(ssdlab.bench.run_state) lists them.
     type: list
     required: true
+  queue:
+    description: The bench's queue, from the same module.
+    type: dict
   benches:
     description:
       - For each bench of the command, a list of its name, the name of the method that it is asked for, the C(history)
@@ -46,6 +49,14 @@ run:
   description: The run that the bench has, if any.
   returned: success
   type: dict
+found:
+  description: All that V(replace) gives up. For a queue, that may be several runs.
+  returned: success
+  type: list
+entries:
+  description: The entries that are still to be run, for M(ssdlab.bench.run_queue).
+  returned: for a queue that is to start or to be resumed
+  type: list
 command:
   description: The command that a new run belongs to, for M(ssdlab.bench.run_start).
   returned: success

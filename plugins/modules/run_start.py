@@ -70,7 +70,8 @@ from pathlib import Path
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils.errors import UserError
-from ..module_utils.runner import handover, standing
+from ..module_utils.runner import handover
+from ..module_utils.runner.report import report
 from ..module_utils.runner.store import Store
 
 
@@ -82,6 +83,7 @@ def main() -> None:
             "bundle": {"type": "str", "required": True, "no_log": True},
             "orders": {"type": "dict", "required": True},
             "resumes": {"type": "str"},
+            "notify_url": {"type": "str", "no_log": True},
         }
     )
     params = module.params
@@ -91,8 +93,8 @@ def main() -> None:
         if params["orders"].get("trial"):
             handover.try_out(store, bundle, params["orders"])
             module.exit_json(changed=False)
-        handover.start(store, bundle, params["orders"], params["resumes"])
-        module.exit_json(changed=True, run=standing.report(store))
+        handover.start(store, bundle, params["orders"], params["resumes"], params["notify_url"])
+        module.exit_json(changed=True, run=report(store))
     except UserError as error:
         module.fail_json(msg=str(error))
     except OSError as error:

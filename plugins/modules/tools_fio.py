@@ -32,9 +32,6 @@ tools:
   type: dict
 """
 
-import os
-import platform
-import re
 import shutil
 import tarfile
 import tempfile
@@ -42,16 +39,7 @@ from pathlib import Path
 
 from ansible.module_utils.basic import AnsibleModule
 
-
-def version_of(module: AnsibleModule, fio: str | None) -> str | None:
-    if not fio or not os.path.isfile(fio) or not os.access(fio, os.X_OK):
-        return None
-    try:
-        output = module.run_command([fio, "--version"], expand_user_and_vars=False, handle_exceptions=False)[1]
-    except OSError:
-        return None
-    found = re.match(r"fio-(\d+\.\d+\S*)", output)
-    return found[1] if found else None
+from ..module_utils.host import fio
 
 
 def install(archive: str, prefix: Path) -> None:
@@ -79,22 +67,17 @@ def main() -> None:
         supports_check_mode=True,
     )
     params = module.params
-    home = Path("/opt") if os.geteuid() == 0 else Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share")
-    prefix = home / "ssdlab" / params["build"]
-    fio = shutil.which(params["path"]) if params["path"] else str(prefix / "bin/fio")
+    prefix = fio.prefix(params["build"])
     if params["archive"]:
         try:
-            if prefix.exists() and not version_of(module, fio):
+            if prefix.exists() and not fio.find(None, params["build"])["version"]:
                 shutil.rmtree(prefix)
             install(params["archive"], prefix)
         except OSError as error:
             module.fail_json(
                 msg=f"fio can't be put in {prefix}: {error.strerror}. Mend that, or name an fio in tools_fio."
             )
-    path = fio and os.path.abspath(fio)
-    module.exit_json(
-        changed=bool(params["archive"]), fio=path, version=version_of(module, fio), architecture=platform.machine()
-    )
+    module.exit_json(changed=bool(params["archive"]), **fio.find(params["path"], params["build"]))
 
 
 if __name__ == "__main__":

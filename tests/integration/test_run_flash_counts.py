@@ -17,7 +17,7 @@ WRITES = {"pattern": "seq", "bs": "128KiB", "qd": 4, "read_pct": 0}
 @pytest.fixture
 def run(lab, monkeypatch):
     def start(*phases, quick_s=60, firmware=None, **variables):
-        def start_runner(store):
+        def start_runner(store, _):
             options = json.dumps({"quick_s": quick_s, **(firmware or {})})
             with store.log.open("ab") as log:
                 command = [sys.executable, "-I", "-B", drive_counting.__file__, store.path, options]

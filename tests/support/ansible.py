@@ -162,9 +162,8 @@ class Lab(ExitStack):
         local = {"ansible_connection": "local", "ansible_python_interpreter": sys.executable}
         own = {"run_state_dir": self.state, "results_dir": self.results_dir, "tools_fio": self.fio}
         given = {**local, **own, **scratch, **variables}
-        self._hosts[name] = {
-            key: str(value) if isinstance(value, Path) else value for key, value in given.items() if value is not None
-        }
+        kept = {key: value for key, value in given.items() if value is not None}
+        self._hosts[name] = json.loads(json.dumps(kept, default=str))
         self.inventory.write_text(yaml.safe_dump({"benches": {"hosts": self._hosts}}, allow_unicode=True))
 
     def method(self, *phases, **keys):
@@ -227,6 +226,6 @@ class Lab(ExitStack):
         return eventually(found, f"a step with {wanted}")
 
     def _end_runners(self):
-        for store in self.stores():
+        for store in [Store(self.state / "queue"), *self.stores()]:
             if pid := store.runner_pid():
                 kill_and_await(pid)

@@ -29,7 +29,7 @@ class DirectRun:
         orders = bundle.orders(chosen | {"polls": False}, drive, host, tools, [])
         self.store = Store(lab.state / f"run{len(lab.stores())}")
         packed = bundle.pack(bundle.result_files(plan, chosen["method"], manifest, chosen["original"]))
-        handover.start(self.store, packed, orders, None)
+        handover.start(self.store, packed, orders, None, chosen["settings"]["run_notify_url"])
 
     def wait(self, seconds=180):
         eventually(lambda: not self.store.runner_pid(), "the end of the run", seconds)

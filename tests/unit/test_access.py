@@ -123,7 +123,7 @@ def _move(then, now, status="interrupted", **naming):
     given = settings.read({"drive_serial": "A", "host_tune": False, "drive_read_only": now, **naming})
     work = {"settings": given, "seed_given": False, "method": method, "fingerprint": "f"}
     company = Company({"bench1": {"method": "trial", "history": []}}, "command", 1, given["run_restart"])
-    return decision.decide("bench1", run, work, company).move
+    return decision.decide("bench1", [run], work, company).move
 
 
 @pytest.mark.parametrize("naming", [{}, {"run_resume": RUN}])

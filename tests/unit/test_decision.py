@@ -38,7 +38,7 @@ class Paper(ExitStack):
         sightings = {bench: {"method": method, "history": self._ask(standing.history, bench)} for bench in seen}
         now = next(self._clock)
         company = Company(dict.fromkeys(command.benches) | sightings, f"command{now}", now, command.restart)
-        chosen = {bench: decision.decide(bench, self._run(bench), work, company) for bench in seen}
+        chosen = {bench: decision.decide(bench, self._ask(standing.runs, bench), work, company) for bench in seen}
         followed = [bench for bench in seen if self._prepare(bench, chosen[bench], work, fates[bench])]
         for bench in followed:
             if fates[bench] != "outlasts":

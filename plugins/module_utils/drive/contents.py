@@ -51,14 +51,14 @@ def read(path: str, disk: Disk | None) -> Contents:
     return Contents(found, _partitions(path, disk, any(each.kind in ("gpt", "dos") for each in found)), erased)
 
 
-def ends(path: str) -> bytes:
+def ends(path: str, size_bytes: int = _END_BYTES) -> bytes:
     """The first and last blocks. Of a disk they are read directly: a cache proves nothing, and read-ahead lingers."""
     direct = os.O_DIRECT if stat.S_ISBLK(os.stat(path).st_mode) else 0
     # Without O_NONBLOCK, opening an optical drive closes its tray.
     with open(os.open(path, os.O_RDONLY | os.O_NONBLOCK | direct), "rb", buffering=0) as target:
         os.posix_fadvise(target.fileno(), 0, 0, os.POSIX_FADV_RANDOM)
-        last = max(target.seek(0, os.SEEK_END) - _END_BYTES, 0)
-        with mmap.mmap(-1, _END_BYTES) as buffer:
+        last = max(target.seek(0, os.SEEK_END) - size_bytes, 0)
+        with mmap.mmap(-1, size_bytes) as buffer:
             return b"".join(buffer[: os.preadv(target.fileno(), [buffer], offset)] for offset in (0, last))
 
 

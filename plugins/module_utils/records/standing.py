@@ -5,10 +5,13 @@ from __future__ import annotations
 from typing import TypedDict
 
 from .manifest import Deviation, Drive, Manifest, MethodId
+from .plan import Estimate
 
 # Freed when the run ends, so that a full disk still has room to say so.
 BALLAST_BYTES = 8 * 2**20
 STOPPED = "It was asked to stop."
+# The folders of a queue and its entries. Another run's is named by its target's key, which never begins like these.
+QUEUE, ENTRY_PREFIX = "queue", "entry-"
 
 
 class Resources(TypedDict, total=False):
@@ -82,7 +85,7 @@ class Collection(TypedDict, total=False):
 
 
 class Standing(TypedDict, total=False):
-    """A run that a bench has, or with the status `collected`, the receipt of one that it had."""
+    """A run or a queue that a bench has, or with the status `collected`, the receipt of one that it had."""
 
     id: str
     bench: str
@@ -97,8 +100,29 @@ class Standing(TypedDict, total=False):
     seed: int | None
     ended_as: str
     collection: Collection | None
-    # In a bench's history: it is of the target that was asked about.
+    # In a bench's history: it is of a target that was asked about.
     here: bool
+    # Why its notice did not arrive.
+    notice_fault: str | None
+    # Only of a queue: its runs, whose status may also be `waiting` or `refused`.
+    entries: list[Standing]
+    # Only of those: whether it has a result to fetch, and what was planned.
+    begun: bool
+    estimate: Estimate
+
+
+class Handover(TypedDict, total=False):
+    """What a bench is sent for one run."""
+
+    folder: str
+    # In base64.
+    bundle: str
+    orders: Orders
+    # The id of the run to go on with.
+    resumes: str | None
+    notify_url: str | None
+    # In a queue that is resumed, in place of those four: why this entry can't go on.
+    refusal: str
 
 
 class Packed(TypedDict):

@@ -11,13 +11,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..errors import UserError
+from . import detach
 from .cache_loan import Loan
 from .store import Store
 
 
 class Keeper:
     def __init__(self, store: Store, runner_pid: int) -> None:
-        command = [sys.executable, "-E", "-s", "-B", "-m", __name__, str(store.path), str(runner_pid)]
+        command = [*detach.python("cache_keeper", store), str(runner_pid)]
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True)
         assert self._process.stdout
         # So that Python does not start beside a measurement.

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import hashlib
+import io
 import os
 import shutil
 import tarfile
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 from ..errors import UserError
@@ -16,7 +19,8 @@ from . import seal
 from .standing import receipts
 from .store import Store
 
-_ARCHIVE_PLACES = (Path("/var/tmp"), Path("/tmp"), Path("/dev/shm"))
+ARCHIVE_PLACES = (Path("/var/tmp"), Path("/tmp"), Path("/dev/shm"))
+CUT_OFF = "The runner was cut off: it was killed, or the bench crashed or restarted."
 GONE = "The run is no longer on the bench. Another playbook has collected it, or given it up."
 
 
@@ -28,33 +32,45 @@ def pack(store: Store) -> Packed:
         if store.runner_pid():
             raise UserError("Another playbook has resumed the run.")
         if not read_json(store.outcome):
-            seal.seal(store, "failed", "The runner was cut off: it was killed, or the bench crashed or restarted.")
+            seal.seal(store, "failed", CUT_OFF)
         files = sorted(path for path in store.result.rglob("*") if path.is_file())
-        needed = sum(path.stat().st_size + 1024 for path in files) + 2**20
-        # Not beside the run: the login user must reach it, and the run may have failed because that disk is full.
-        place = next(
-            (place for place in _ARCHIVE_PLACES if os.access(place, os.W_OK) and free_bytes(place) > needed), None
-        )
-        if place is None:
-            raise UserError(f"The bench's own disk is full. Free {needed // 2**20} MiB in /var/tmp.")
-        manifest = read_json(store.manifest)
-        run_id = manifest["id"]
-        descriptor, name = tempfile.mkstemp(prefix=f"ssdlab-{run_id}-", suffix=".tar.gz", dir=place)
-        os.fchmod(descriptor, 0o644)
+        return archive_of(store, files, {}, ARCHIVE_PLACES)
+
+
+def archive_of(store: Store, files: list[Path], texts: dict[str, bytes], places: Sequence[Path]) -> Packed:
+    """Of these files of the result, and of `texts` by their names in it, in the first place that has room."""
+    needed = sum(path.stat().st_size + 1024 for path in files) + sum(map(len, texts.values())) + 2**20
+    # Not beside the run: the login user must reach it, and the run may have failed because that disk is full.
+    place = next((place for place in places if os.access(place, os.W_OK) and free_bytes(place) > needed), None)
+    if place is None:
+        raise UserError(f"The bench's own disk is full. Free {needed // 2**20} MiB in /var/tmp.")
+    manifest = read_json(store.manifest)
+    run_id = manifest["id"]
+    descriptor, name = tempfile.mkstemp(prefix=f"ssdlab-{run_id}-", suffix=".tar.gz", dir=place)
+    os.fchmod(descriptor, 0o644)
+    try:
         with os.fdopen(descriptor, "wb") as file, tarfile.open(fileobj=file, mode="w:gz", compresslevel=1) as archive:
             for path in files:
                 archive.add(path, f"{run_id}/{path.relative_to(store.result)}")
-        return {
-            "id": run_id,
-            "identity": identity(manifest),
-            "path": name,
-            "sha256": sha256(Path(name)),
-            "checksums_sha256": sha256(store.result / CHECKSUMS),
-        }
+            for relative, text in texts.items():
+                member = tarfile.TarInfo(f"{run_id}/{relative}")
+                member.size = len(text)
+                archive.addfile(member, io.BytesIO(text))
+    except OSError:
+        os.unlink(name)
+        raise
+    checksums = texts.get(CHECKSUMS) or (store.result / CHECKSUMS).read_bytes()
+    return {
+        "id": run_id,
+        "identity": identity(manifest),
+        "path": name,
+        "sha256": sha256(Path(name)),
+        "checksums_sha256": hashlib.sha256(checksums).hexdigest(),
+    }
 
 
 def remove_archives(run_id: str, only: str | None = None) -> None:
-    for place in _ARCHIVE_PLACES:
+    for place in ARCHIVE_PLACES:
         for archive in place.glob(f"ssdlab-{run_id}-*.tar.gz"):
             if only in (None, str(archive)):
                 archive.unlink(missing_ok=True)
@@ -77,8 +93,9 @@ def remove(store: Store, run_id: str, collection: Collection | None = None) -> b
         receipt |= {"drive": {key: manifest["drive"][key] for key in ("serial", "namespace", "path")}}
         receipt |= {"command": read_json(store.command), "collection": collection}
         # First, so that no crash leaves a bench that looks as if it had never run.
-        write_json(store.receipt(method["name"] if ended_as == "complete" else None), receipt)
-        sync(store.path.parent)
+        kept_in = store.receipt(method["name"] if ended_as == "complete" else None)
+        write_json(kept_in, receipt)
+        sync(kept_in.parent)
         # Without its manifest, a half-removed folder is no run.
         store.manifest.unlink()
         shutil.rmtree(store.path)

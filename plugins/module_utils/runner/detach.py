@@ -11,9 +11,13 @@ from pathlib import Path
 from .store import Store
 
 
-def start_runner(store: Store) -> None:
-    code = store.path / "code"
-    command = [sys.executable, "-E", "-s", "-B", "-m", "bench.runner.main", str(store.path)]
+def python(program: str, store: Store) -> list[str]:
+    """The command for one of this package's programs, from the folder of the code."""
+    return [sys.executable, "-E", "-s", "-B", "-m", f"bench.runner.{program}", str(store.path)]
+
+
+def start_runner(store: Store, program: str) -> None:
+    code, command = store.path / "code", python(program, store)
     if os.geteuid() == 0 and Path("/run/systemd/system").is_dir() and _start_unit(store, code, command):
         return
     with store.log.open("ab") as log:

@@ -20,7 +20,7 @@ from ..records.files import read_json, sync, write_json
 from ..records.manifest import Deviation, Manifest
 from ..records.plan import Plan
 from ..records.standing import BALLAST_BYTES, Orders
-from . import layout, oltp, resume, seal, tryout, verifier, walk
+from . import layout, notice, oltp, resume, seal, tryout, verifier, walk
 from .cache_setting import CacheSetting
 from .executor import Executor
 from .progress import Progress
@@ -226,6 +226,7 @@ def main(store: Store) -> None:
             store.outcome.unlink(missing_ok=True)
             write_json(store.answer, {"refusal": None})
             if not orders.get("trial"):
+                notice.arrange(store)
                 attempt.run(stop)
         finally:
             watchdog.end = lambda _: None

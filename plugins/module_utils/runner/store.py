@@ -1,4 +1,4 @@
-"""The folder in which a bench keeps one target's run."""
+"""The folder in which a bench keeps one target's run, one entry of its queue, or that queue."""
 
 from __future__ import annotations
 
@@ -6,11 +6,12 @@ import fcntl
 import os
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
 from ..records.files import free_bytes
+from ..records.standing import ENTRY_PREFIX, QUEUE
 
 FULL_UNDER_BYTES = 2**18
 RECEIPT_SUFFIX = ".collected"
@@ -34,10 +35,18 @@ class Store:
         # Written last: while it exists, the result is sealed.
         self.outcome = path / "outcome.json"
         self.ballast, self.log, self._lock = path / "ballast", path / "runner.log", path / "runner.lock"
+        # The secret address to post to, and what became of the post.
+        self.notify_url, self.notice = path / "notify-url", path / "notice.json"
         self._held: list[IO[str]] = []
+
+    @property
+    def is_entry(self) -> bool:
+        return self.path.name.startswith(ENTRY_PREFIX)
 
     def receipt(self, completed_method: str | None) -> Path:
         """All that stays of a collected run. The last complete one of each method is kept, and the last other one."""
+        if self.is_entry:
+            return self.path.with_name(QUEUE) / (self.path.name + RECEIPT_SUFFIX)
         return self.path.with_name(".".join(filter(None, [self.path.name, completed_method])) + RECEIPT_SUFFIX)
 
     def is_full(self) -> bool:
@@ -57,6 +66,11 @@ class Store:
     def release_runner(self) -> None:
         """For a runner whose process must, or can only, outlast its run."""
         fcntl.flock(self._held.pop(), fcntl.LOCK_UN)
+
+    def await_runner(self) -> None:
+        """Sleeps in the kernel until there is no runner, so that waiting costs a measurement nothing."""
+        with suppress(FileNotFoundError), self._lock.open() as file:
+            fcntl.flock(file, fcntl.LOCK_SH)
 
     def runner_pid(self) -> int | None:
         try:

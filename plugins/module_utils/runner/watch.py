@@ -10,7 +10,8 @@ from pathlib import Path
 from ..kernel import block
 from ..records.files import read_json
 from ..records.standing import Progress, Standing
-from .standing import report
+from .queue import Queue
+from .report import report
 from .store import Store
 
 LOOK_S = 1.5
@@ -39,6 +40,20 @@ def watch(store: Store, seconds: float) -> Standing | None:
     if run and run["progress"] and before is not None and after is not None and until > since:
         run["progress"]["bytes_s"] = (after - before) / (until - since)
     return run
+
+
+def watch_queue(queue: Queue, seconds: float) -> Standing | None:
+    """The same of the entry that is running. Between two entries, it waits for the next."""
+    deadline = time.monotonic() + seconds
+    while not (running := [store for store in queue.stores() if store.runner_pid()]):
+        if not queue.store.runner_pid() or time.monotonic() >= deadline:
+            return queue.report()
+        time.sleep(0.25)
+    run, found = watch(running[0], seconds), queue.report()
+    for entry in found["entries"] if found and run else []:
+        if run and (entry["id"], entry["status"]) == (run["id"], run["status"]):
+            entry["progress"] = run["progress"]
+    return found
 
 
 def _moved_bytes(progress: Progress) -> int | None:

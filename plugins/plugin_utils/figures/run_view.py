@@ -17,7 +17,13 @@ from ..vocabulary.units import show
 from . import series
 from .warning_kinds import WARNING_KINDS
 
-_NOT_MEASURED = {"skipped": "Skipped", "not_run": "Not run", "failed": "Failed", "stopped": "Stopped"}
+_NOT_MEASURED = {
+    "skipped": "Skipped",
+    "not_run": "Not run",
+    "failed": "Failed",
+    "stopped": "Stopped",
+    "running": "Unfinished",
+}
 _KEPT_SAMPLES = 2_000_000
 _NAMING_AXES = ("x", "series", "label_by", "columns", "where", "except", "compare")
 

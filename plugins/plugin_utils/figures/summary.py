@@ -97,9 +97,12 @@ def _status(phase: points.Phase) -> tuple[str, str | None]:
         return "not_run", {
             "failed": "The run failed before this phase.",
             "stopped": "The run was stopped before this phase.",
+            "running": "No step of this phase has ended yet.",
         }.get(run["status"], "The journal has no step of this phase.")
     if failed := [line for line in phase.lines if line["status"] not in ("ok", "stopped")]:
         return "failed", failed[0].get("message") or run.get("reason") or "A step failed."
+    if run["status"] == "running":
+        return "running", "Only the steps that have ended are shown."
     if "stopped" in (run["status"], phase.lines[-1]["status"]):
         return "stopped", run.get("reason") or "The run was stopped in this phase."
     return "failed", run.get("reason") or "The phase did not reach its end."

@@ -43,7 +43,7 @@ class Comparison:
             )
         self.exact = all(each.run.summary["exact"] for each in self.runs)
         statuses = {each.run.summary["status"] for each in self.runs}
-        self.status = next(status for status in ("failed", "stopped", "complete") if status in statuses)
+        self.status = next(status for status in ("failed", "stopped", "running", "complete") if status in statuses)
 
     def _each_run(self) -> list[Entrant]:
         """With the marks that it has in any phase."""

@@ -33,6 +33,11 @@ _HEALTH = (
     ("media_errors", "Media errors", "count"),
     ("critical_warning", "Critical warning", "count"),
 )
+_ENDINGS = {
+    "failed": ("This run failed.", "until then", "bad"),
+    "stopped": ("This run was stopped.", "until then", "bad"),
+    "running": ("This run is unfinished.", "so far", "warn"),
+}
 _TOLD_ALREADY = {name for name, kind in WARNING_KINDS.items() if kind.opens_report}
 _HEALTH_TONES: dict[str | None, str] = {"good": "good", "caution": "warn", "failing": "bad"}
 _BARE_UNITS = {"bytes": " B", "seconds": " s", "percent": "%"}
@@ -64,8 +69,8 @@ def _opening(run: Run) -> Iterator[Block]:
     if run.damage:
         yield Items("Files of this result are damaged or were edited. Don't trust it.", run.damage, "bad")
     if summary["status"] != "complete":
-        ending = "This run failed." if summary["status"] == "failed" else "This run was stopped."
-        yield Text(f"{summary.get('reason') or ''} What was measured until then is below.".strip(), ending, "bad")
+        lead, until, tone = _ENDINGS[summary["status"]]
+        yield Text(f"{summary.get('reason') or ''} What was measured {until} is below.".strip(), lead, tone)
     yield from verification.verdicts(run)
     if run.simulated:
         yield Text("A model of a made-up drive wrote these files. Nothing was measured.", "Simulated.", "warn")

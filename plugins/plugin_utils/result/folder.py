@@ -54,8 +54,9 @@ class Result:
         return int(drive.get("queue_tags") or SATA_TAGS) if drive.get("kind") == "sata" else None
 
     def raw_file(self, name: str) -> Path:
-        """The sound file of this name, or its gzipped form. Otherwise a UserError that says what is wrong."""
-        found = next((each for each in (name, f"{name}.gz") if each in self.verdicts), None)
+        """The sound file of this name, gzipped or, as in a running run, not yet. Otherwise a UserError says why not."""
+        forms = (name, f"{name}.gz", name.removesuffix(".gz"))
+        found = next((each for each in forms if each in self.verdicts), None)
         if found is None:
             raise UserError(f"{name} is missing.")
         if fault := self.verdicts[found]:

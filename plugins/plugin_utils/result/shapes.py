@@ -113,7 +113,7 @@ MANIFEST = record(
         "tools": record({"fio": record({"version": _TEXT}, {"pinned": _FLAG})}),
         "deviations": array(record({"what": _TEXT, "expected": {}, "actual": {}})),
         "run": record(
-            {"status": {"enum": ["complete", "stopped", "failed"]}},
+            {"status": {"enum": ["complete", "stopped", "failed", "running"]}},
             {"reason": _ANY_TEXT, **each(or_null(_TIME), "started ended")},
         ),
     },

@@ -5,6 +5,7 @@ import itertools
 import os
 import shutil
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from ...module_utils.errors import UserError
@@ -23,11 +24,26 @@ def store(fetched: Path, packed: Packed, results_dir: Path) -> tuple[Path, bool]
         final = _place(results_dir, packed)
         new = not _holds(final, packed["checksums_sha256"])
         if new:
-            _replace(final, _checked(fetched, packed))
+            _replace(final, checked(fetched, packed))
         shutil.rmtree(fetched.parent, ignore_errors=True)
+        _remove_live_report(live_folder(results_dir, packed["id"]))
         return final, new
     finally:
         os.close(lock)
+
+
+def live_folder(results_dir: Path, run_id: str) -> Path:
+    return results_dir / f"{run_id}-live"
+
+
+def _remove_live_report(live: Path) -> None:
+    """The result supersedes it. What the user has put there stays."""
+    with suppress(OSError):
+        for path in (live / name for name in folder.DERIVED):
+            if path.is_dir():
+                shutil.rmtree(path)
+            path.unlink(missing_ok=True)
+        live.rmdir()
 
 
 def _place(results_dir: Path, packed: Packed) -> Path:
@@ -47,7 +63,7 @@ def _holds(final: Path, checksums_sha256: str) -> bool:
         return False
 
 
-def _checked(fetched: Path, packed: Packed) -> Path:
+def checked(fetched: Path, packed: Packed) -> Path:
     if not fetched.is_file() or sha256(fetched) != packed["sha256"]:
         raise UserError("The result was damaged on its way from the bench, which still has it.")
     # What is wrong on the bench already can't be fetched away, so nothing is refused for it. The report names it.

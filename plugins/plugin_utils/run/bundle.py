@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import io
+import itertools
 import json
 import re
 import tarfile
@@ -56,10 +57,14 @@ def file_name(text: str) -> str:
     return name if name == text else f"{name}-{hashlib.sha256(ascii(text).encode()).hexdigest()[:6]}"
 
 
-def new_id(bench: str, method: str, results_dir: Path) -> str:
-    while (results_dir / (run_id := f"{time.strftime('%Y%m%d-%H%M%S')}-{file_name(bench)}-{method}")).exists():
+def new_ids(bench: str, methods: list[str], results_dir: Path) -> list[str]:
+    """Each is a second after the one before, so that they sort in this order and none is there twice."""
+    while True:
+        stamps = (time.strftime("%Y%m%d-%H%M%S", time.localtime(now)) for now in itertools.count(time.time()))
+        ids = [f"{stamp}-{file_name(bench)}-{method}" for stamp, method in zip(stamps, methods)]
+        if not any((results_dir / each).exists() for each in ids):
+            return ids
         time.sleep(0.2)
-    return run_id
 
 
 def deviations(plan: Plan, drive: Drive, host: FoundHost, tools: Tools) -> list[Deviation]:

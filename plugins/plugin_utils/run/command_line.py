@@ -14,7 +14,9 @@ from ...module_utils.errors import UserError
 from ..vocabulary.settings import PREFIXES
 
 _SECRET = re.compile(r"(pass|password|passphrase|secret|token|key)['\"]?\s*[=:]", re.IGNORECASE)
-_NOT_PASSED_ON = ("run_resume=", "run_give_up=", "run_restart=", "drive_allow_data_loss=")
+HIDDEN = "(secret)"
+_NOTIFY = "run_notify_url"
+_NOT_PASSED_ON = (f"{_NOTIFY}=", "run_resume=", "run_give_up=", "run_restart=", "drive_allow_data_loss=")
 
 
 def require_whole(extra_vars: Iterable[str]) -> None:
@@ -23,10 +25,13 @@ def require_whole(extra_vars: Iterable[str]) -> None:
         words = split_args(text)
         dropped = [word for word in words if "=" not in word[1:]]
         if dropped and any(word.startswith(PREFIXES) for word in words):
-            raise UserError(
-                f"-e {shlex.quote(text)}: Ansible splits this at each space, and drops {' '.join(dropped)!r}. "
-                f"Write it as: -e {_quoted(text)}"
-            )
+            shown = (shlex.quote(text), repr(" ".join(dropped)), _quoted(text))
+            typed, lost, meant = map(without_addresses, shown) if _NOTIFY in text else shown
+            raise UserError(f"-e {typed}: Ansible splits this at each space, and drops {lost}. Write it as: -e {meant}")
+
+
+def without_addresses(text: str) -> str:
+    return re.sub(r"https?://[^\s'\"]+", HIDDEN, text, flags=re.IGNORECASE)
 
 
 def suggested(argv: Sequence[str], variable: str, run_id: str, read_only: bool = False) -> str:
@@ -35,12 +40,18 @@ def suggested(argv: Sequence[str], variable: str, run_id: str, read_only: bool =
     parser.add_argument("-e", "--extra-vars", action="append", default=[])
     typed, rest = parser.parse_known_args(argv[1:])
     pieces = [piece for text in typed.extra_vars for piece in (split_args(text) if _is_pairs(text) else [text])]
-    kept = [piece for piece in pieces if not (_SECRET.search(piece) or piece.startswith(_NOT_PASSED_ON))]
+    passed_on = (_without_notify_url(piece) for piece in pieces if not piece.startswith(_NOT_PASSED_ON))
+    kept = [piece for piece in passed_on if not _SECRET.search(piece)]
     if read_only:
         # Last, so that it wins: it may have come from an inventory or a file that has changed by then.
         kept = [*(piece for piece in kept if not piece.startswith("drive_read_only=")), "drive_read_only=true"]
     extra = [word for piece in [*kept, f"{variable}={run_id}"] for word in ("-e", piece)]
     return f"cd {shlex.quote(os.getcwd())} && {shlex.join([argv[0], *rest, *extra])}"
+
+
+def _without_notify_url(piece: str) -> str:
+    """The rest of a table may be the queue itself, which the command needs."""
+    return re.sub(rf"""({_NOTIFY}\\?['"]?\s*:\s*)(\\?['"])?(?(2).*?\2|[^\s,}}]*)""", r"\1\2\2", piece)
 
 
 def _is_pairs(text: str) -> bool:

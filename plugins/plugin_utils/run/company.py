@@ -53,7 +53,7 @@ class Company:
 
     def knows(self, run_id: str) -> bool:
         return None in self.benches.values() or any(
-            run_id in (record["id"], (record["command"] or {}).get("gave_up"))
+            run_id in (*ids(record), (record["command"] or {}).get("gave_up"))
             for bench in self.benches
             for record in self._history(bench)
         )
@@ -107,6 +107,11 @@ class Company:
 
     def _is_asked(self, bench: str, record: Standing) -> bool:
         return bool((seen := self.benches[bench]) and record["method"] and record["method"]["name"] == seen["method"])
+
+
+def ids(run: Standing) -> list[str]:
+    """A queue also answers to the ids of its entries."""
+    return [each["id"] for each in (run, *run.get("entries", []))]
 
 
 def _fulfils(receipt: Standing, command: Command) -> bool:

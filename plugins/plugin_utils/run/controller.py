@@ -8,6 +8,8 @@ from pathlib import Path
 
 from ...module_utils.errors import UserError
 from ...module_utils.records.files import free_bytes
+from ...module_utils.records.plan import Estimate
+from ...module_utils.records.standing import BALLAST_BYTES, Resources
 from ..vocabulary.amounts import show_bytes
 
 # By the name that is imported.
@@ -24,6 +26,24 @@ def require_packages() -> None:
         raise UserError(
             f"The controller's Python lacks {', '.join(missing)}. Run: {shlex.quote(sys.executable)} -m pip install "
             f"{' '.join(missing)}"
+        )
+
+
+def require_room_for(estimates: list[Estimate], bench: Resources, results_dir: Path) -> None:
+    """For runs that the bench does in turn. Each is compressed when it ends."""
+    results = [estimate["result_bytes"] for estimate in estimates]
+    # Each folder, and its archive beside it.
+    require_room(results_dir, 2 * sum(results) + REPORT_BYTES * (len(results) - 1))
+    needed = (
+        sum(results)
+        + max((each["bench_bytes"] - each["result_bytes"] for each in estimates), default=0)
+        + BALLAST_BYTES
+    )
+    if bench["free_bytes"] < needed:
+        raise UserError(
+            f"The bench has {show_bytes(bench['free_bytes'])} free in {bench['state_root']}, and the "
+            f"{'run' if len(results) == 1 else 'queue'} may need {show_bytes(needed)}. "
+            "Free some space, or set run_state_dir."
         )
 
 

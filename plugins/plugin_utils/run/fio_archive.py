@@ -73,3 +73,11 @@ def _build(pins: Json, scratch: Path) -> Path:
             for name in pin["files"]:
                 tar.add(scratch / pin["sha256"] / name, name)
     return draft
+
+
+def recorded(found: Json, pinned: bool) -> Json:
+    """The tools of a run, from what the bench said of its fio."""
+    version = found["version"] or VERSION
+    other = [{"what": "tools_fio", "expected": VERSION, "actual": version}]
+    fio = {"path": found["fio"], "version": version, "pinned": pinned, "installed": bool(found["version"])}
+    return {"fio": fio, "deviations": other if version != VERSION else []}

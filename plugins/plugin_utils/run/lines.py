@@ -21,6 +21,13 @@ _INTENTIONS = {
     "keep": "{id} is complete and collected, and {will} not be done again{since}.",
     "leave": "left alone, since the command names another run.",
 }
+_OF_A_QUEUE = {
+    "running": "is running",
+    "complete": "is complete",
+    "stopped": "was stopped",
+    "failed": "has ended, and not every entry is complete",
+    "interrupted": "was interrupted: it was killed, or the bench restarted",
+}
 
 
 class Outcome(TypedDict, total=False):
@@ -35,6 +42,8 @@ class Outcome(TypedDict, total=False):
     read_only: bool
     folder: str
     report: str
+    # Of a queue.
+    entries: list[Outcome]
 
 
 def intention(chosen: Decision, preview: bool) -> str:
@@ -45,8 +54,9 @@ def intention(chosen: Decision, preview: bool) -> str:
 
 def refusal(run: Standing, differences: str) -> str:
     reads = " That run only reads the drive: without drive_read_only=true, a new run may ERASE it."
+    what = f"The queue {run['id']} on this bench" if "entries" in run else f"The run {run['id']} on this drive"
     return (
-        f"The run {run['id']} on this drive is {run['status']}, and was started with other settings:\n{differences}\n"
+        f"{what} is {run['status']}, and was started with other settings:\n{differences}\n"
         "Use the same settings to go on with it. run_restart=true would start anew on every bench of this command."
         + reads
         * _only_reads(run)
@@ -79,14 +89,23 @@ def status(run: Standing, units: str = "MB") -> str:
         return state(run, units)
     verb = "collect" if run["status"] == "complete" else "resume"
     reads = " -e drive_read_only=true" * _only_reads(run)
-    return f"{state(run)} To {verb} it, add -e run_resume={run['id']}{reads} to the command that started it."
+    way_on = f"To {verb} it, add -e run_resume={run['id']}{reads} to the command that started it."
+    return f"{state(run)}{notice_fault(run)} {way_on}"
+
+
+def notice_fault(run: Standing) -> str:
+    return f" Its notice may not have arrived: {run['notice_fault']}." if run.get("notice_fault") else ""
 
 
 def state(run: Standing, units: str = "MB") -> str:
-    if run["status"] == "running":
-        return progress(run, units)
     if run["status"] == "collected":
         return f"{run['id']} ended as {run['ended_as']}, and has been collected."
+    if "entries" in run:
+        return f"The queue {run['id']} {_OF_A_QUEUE[run['status']]}."
+    if run["status"] == "running":
+        return progress(run, units)
+    if run["status"] in ("waiting", "refused"):
+        return f"{run['id']} was refused. {run['reason']}" if run["reason"] else f"{run['id']} has not had its turn."
     where = f" in {run['progress']['phase']}" if run["progress"] else ""
     if run["status"] == "complete":
         return f"{run['id']} is complete."
@@ -116,7 +135,8 @@ def progress(run: Standing, units: str) -> str:
 
 def closing_table(outcomes: dict[str, Outcome]) -> list[str]:
     def details(outcome: Outcome) -> str:
-        return "\n".join(text.splitlines()[0] for text in (outcome.get("failure"), outcome.get("report")) if text)
+        reports = (each.get("report") for each in outcome.get("entries", [outcome]))
+        return "\n".join(text.splitlines()[0] for text in (outcome.get("failure"), *reports) if text)
 
     rows = [[bench, outcome["status"], details(outcome)] for bench, outcome in outcomes.items()]
     return text_table(["Bench", "Outcome", "Report, or cause"], rows)

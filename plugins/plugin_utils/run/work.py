@@ -1,6 +1,8 @@
 """What a run is to do: a checked method, and the settings that go with it. No bench is needed to tell."""
 
 import base64
+import hashlib
+import json
 import secrets
 import tempfile
 from dataclasses import replace
@@ -13,6 +15,7 @@ from ..method import document, fingerprint, fio_options, load, step_oltp, steps,
 from ..plan import engine, selection
 from ..result import archive, folder, stored_method
 from ..vocabulary import settings as variables
+from ..vocabulary.queue import target_of
 from ..vocabulary.schema import Spec
 from ..vocabulary.settings import Settings
 
@@ -30,6 +33,34 @@ class Work(TypedDict):
     polls: bool
     purges: bool
     database: bool
+
+
+class QueueWork(TypedDict):
+    # Named by its targets and methods, so that a bench can tell one queue from another.
+    method: Spec
+    fingerprint: str
+    settings: Settings
+    entries: list[Work]
+
+
+def choose_queue(settings: Settings) -> QueueWork:
+    entries = []
+    for entry in settings["run_queue"]:
+        try:
+            entries.append(choose(entry, None, reproduce=False))
+        except UserError as error:
+            raise UserError(f"Entry {entry['entry']} of the queue: {error}") from None
+    runs = [(target_of(entry["settings"]), entry["method"]["name"]) for entry in entries]
+    return {
+        "method": {"name": f"queue {_digest(runs)[:12]}"},
+        "fingerprint": _digest([entry["fingerprint"] for entry in entries]),
+        "settings": settings,
+        "entries": entries,
+    }
+
+
+def _digest(data: object) -> str:
+    return hashlib.sha256(json.dumps(data).encode()).hexdigest()
 
 
 def choose(settings: Settings, method_name: str | None, reproduce: bool) -> Work:

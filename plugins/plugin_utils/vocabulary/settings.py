@@ -3,11 +3,12 @@
 import json
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, TypedDict, cast, get_type_hints
+from urllib.parse import urlsplit
 
 import yaml
 from ansible.module_utils.common.validation import check_type_bool, check_type_float, check_type_list
@@ -142,6 +143,35 @@ def _names(value: Any) -> dict[str, str]:
     return {known: str(shown).strip() for known, shown in value.items()}
 
 
+def _methods(value: Any) -> str | list[str]:
+    """A list is a queue. A file's name may have a comma in it."""
+    listed = isinstance(value, str) and ("," in value or value.startswith("[")) and not os.path.exists(value)
+    if not (listed or isinstance(value, list)):
+        return _text(value)
+    if methods := [*map(_text, _items(value))]:
+        return methods
+    raise ValueError("the list is empty. Name at least one method.")
+
+
+def _url(value: Any) -> str:
+    """It is a secret, so no message repeats it."""
+    with suppress(ValueError):
+        address = urlsplit(text := str(value).strip())
+        if re.fullmatch("(?i:https?)://[!-~]{1,4096}", text) and address.hostname and address.port != 0:
+            return text
+    raise ValueError("this is no address. Give one that starts with https:// or http://, in ASCII and with no space.")
+
+
+def _tables(value: Any) -> list[dict[str, Any]]:
+    """As YAML or JSON text, every value stays as typed."""
+    if isinstance(value, str):
+        with suppress(yaml.YAMLError, RecursionError):
+            value = yaml.load(value, yaml.BaseLoader)
+    if not isinstance(value, list) or not all(isinstance(entry, dict) for entry in value):
+        raise ValueError('this is no list of tables. Write one such as [{drive_serial: "A1", run_method: cssd}].')
+    return value
+
+
 def _option_value(value: Any) -> Any:
     word = str(value).lower()
     return int(word) if re.fullmatch("[0-9]{1,18}", word) else {"true": 1, "false": 0}.get(word, value)
@@ -178,7 +208,10 @@ class Settings(TypedDict):
     host_reboot_ok: bool
     host_state: str
     tools_fio: str | None
-    run_method: str | None
+    # Once `queue.read` has seen these two, the first is no list, and each table of the second is Settings.
+    run_method: Annotated[Any, _methods]
+    run_queue: Annotated[list[Any], _tables]
+    run_notify_url: Annotated[str | None, _url]
     run_save_method: Annotated[str | None, _controller_path]
     run_only: list[str]
     run_skip: list[str]
@@ -206,10 +239,13 @@ class Settings(TypedDict):
     report_baseline: Annotated[str | None, _controller_path]
     report_tolerance_pct: Annotated[float | None, _tolerance]
     report_redact: bool
+    report_live: bool
     report_theme: Annotated[object, theme.checked]
     become: bool
     # Even a run on one bench then ends with a second report, in report_dir.
     gated_or_redacted: bool
+    # Its place in a queue, from 1.
+    entry: int | None
 
 
 _HINTS = get_type_hints(Settings, include_extras=True)
@@ -222,7 +258,7 @@ def read_one(name: str, value: Any, origin: str = "") -> Any:
     (reader,) = getattr(_HINTS[name], "__metadata__", [by_spec])
     value = option.get("default") if value is None or value == "" else value
     try:
-        if option["type"] == "list":
+        if option["type"] == "list" and option["elements"] != "dict":
             return list(dict.fromkeys(map(reader, _items(value))))
         return None if value is None else reader(value)
     except ValueError as error:
@@ -259,12 +295,16 @@ def _require_one_target(settings: Mapping[str, Any]) -> None:
         )
 
 
-def read(given: Mapping[str, Any]) -> Settings:
-    """Every variable, typed and with its default."""
-    for name in given:
+def require_known(names: Iterable[str]) -> None:
+    for name in names:
         if name not in VARIABLES:
             fix = f"{suggestion(name, VARIABLES)} If it is your own, rename it."
             raise VariableError(name, f"{name} is not a variable of ssdlab.bench. {fix}")
+
+
+def read(given: Mapping[str, Any]) -> Settings:
+    """Every variable, typed and with its default."""
+    require_known(given)
     settings = {name: read_one(name, given.get(name)) for name in VARIABLES}
     _require_one_target(settings)
     path, folder = settings["drive_path"], settings["drive_directory"]
@@ -284,4 +324,4 @@ def read(given: Mapping[str, Any]) -> Settings:
     is_file = folder or (path and not re.match("/dev/(?!shm/)", os.path.normpath(path)))
     settings["become"] = settings["host_tune"] or not is_file
     settings["gated_or_redacted"] = bool(settings["report_baseline"] or settings["report_redact"])
-    return cast(Settings, settings)
+    return cast(Settings, settings | {"entry": None})

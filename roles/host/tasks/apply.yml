@@ -10,4 +10,5 @@
 
 - name: End with the verdict
   ansible.builtin.include_tasks: "{{ __host_verdict | default('enforce.yml') }}"
+  when: __host_verdict | default('') != 'none'
   tags: always

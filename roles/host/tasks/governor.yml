@@ -7,6 +7,7 @@
   loop:
     - {path: "{{ __host_files.governor_script }}", mode: "0755"}
     - {path: "{{ __host_files.governor_unit }}", mode: "0644"}
+  when: __host_survey.texts.get(item.path) != lookup('ansible.builtin.file', item.path | basename, rstrip=false)
   register: __host_governor_files
 
 - name: Run it now and at each boot
@@ -17,5 +18,7 @@
     enabled: true
     state: "{{ 'restarted' if __host_stale else 'started' }}"
     daemon_reload: "{{ __host_governor_files is changed }}"
-  when: not ansible_check_mode or 'governor_unit' in __host_survey.installed
+  when:
+    - __host_stale or not __host_survey.governor_runs
+    - not ansible_check_mode or 'governor_unit' in __host_survey.installed
   register: __host_governor

@@ -23,24 +23,29 @@
   block:
     # Not community.general.modprobe: that overwrites nvme.conf, and comments out the user's other nvme options.
     - name: Set the module option for each boot
-      ansible.builtin.copy:
-        content: |
+      vars:
+        __host_text: |
           # Managed by ssdlab.bench. host_state=absent removes it.
           # Do that before the bench has fewer than {{ __host_survey.poll_queues }} CPUs, or no NVMe drive will be found.
           options nvme poll_queues={{ __host_survey.poll_queues }}
+      ansible.builtin.copy:
+        content: "{{ __host_text }}"
         dest: "{{ __host_files.module_options }}"
         mode: "0644"
+      when: __host_survey.texts.get(__host_files.module_options) != __host_text
       register: __host_module_options
 
     # Unless it builds for this host alone, dracut leaves /etc/modprobe.d out.
     - name: Have dracut take it along, for later kernels too
-      ansible.builtin.copy:
-        content: |
+      vars:
+        __host_text: |
           # Managed by ssdlab.bench. host_state=absent removes it.
           install_optional_items+=" {{ __host_files.module_options }} "
+      ansible.builtin.copy:
+        content: "{{ __host_text }}"
         dest: "{{ __host_files.dracut_options }}"
         mode: "0644"
-      when: __host_survey.dracut
+      when: __host_survey.dracut and __host_survey.texts.get(__host_files.dracut_options) != __host_text
       register: __host_dracut_options
 
     - name: Put it into the initramfs, which loads the driver

@@ -7,6 +7,9 @@
     mode: "0644"
     directory_mode: "0755"
   loop: "{{ __host_survey.services }}"
+  when: >-
+    __host_survey.texts.get('/etc/systemd/system/' ~ item.name ~ '.d/ssdlab-hold-off.conf')
+    != lookup('ansible.builtin.template', 'ssdlab-hold-off.conf')
   register: __host_drop_ins
 
 - name: Stop the services

@@ -1,4 +1,10 @@
 ---
+- name: Forget what only an earlier use changed
+  ansible.builtin.set_fact:
+    __host_initramfs_stamp: {}
+    __host_reboot: {}
+  tags: always
+
 - name: Leave a busy bench alone
   ansible.builtin.debug:
     msg: "{{ inventory_hostname }}: a run is in progress on this bench, so no setting is changed."
@@ -63,6 +69,8 @@
   block:
     - name: Record the conditions again
       ansible.builtin.include_tasks: record.yml
+      vars:
+        __host_seen: null
 
     - name: Follow the drive to its new kernel name
       ansible.builtin.set_fact:

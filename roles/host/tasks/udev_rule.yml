@@ -4,6 +4,7 @@
     src: drive.rules.j2
     dest: "{{ __host_files.udev_rule }}"
     mode: "0644"
+  when: __host_survey.texts.get(__host_files.udev_rule) != lookup('ansible.builtin.template', 'drive.rules.j2')
   register: __host_udev_rule
 
 # Not a handler: the rule must be in effect before the drive is rebound.

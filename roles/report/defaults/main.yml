@@ -13,3 +13,4 @@
 # report_baseline:       # A run to give the differences from
 # report_tolerance_pct:  # Fail if a headline score is worse than the baseline's by more than this
 # report_redact: false   # Leave out serials, host names and the like
+# report_live: false     # For status.yml: also report each unfinished run so far

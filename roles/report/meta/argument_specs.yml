@@ -52,3 +52,7 @@ argument_specs:
         description: Leave the identifiers of drives and benches out of all that is written to O(report_dir).
         type: bool
         default: false
+      report_live:
+        description: For status.yml, also report each unfinished run so far.
+        type: bool
+        default: false

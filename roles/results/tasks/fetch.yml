@@ -1,19 +1,8 @@
 ---
-- name: Pack the result on the bench
-  become: "{{ __ssdlab_settings.become }}"
-  ssdlab.bench.run_state:
-    state: packed
-    folder: "{{ __results_run.folder }}"
-  register: __results_packed
-
-# Under become, fetch would hold the whole file in memory.
-- name: Fetch it
-  become: false
-  ansible.builtin.fetch:
-    src: "{{ __results_packed.archive.path }}"
-    dest: "{{ __ssdlab_settings.results_dir }}/.fetching-{{ __results_run.id }}-{{ __results_run.drive.key | hash | truncate(6, true, '') }}/"
-    flat: true
-  register: __results_fetched
+- name: Bring the result to the controller
+  ansible.builtin.import_tasks: transfer.yml
+  vars:
+    __results_packing: packed
 
 - name: Verify it, and give it its name
   ssdlab.bench.results_store:

@@ -1,7 +1,9 @@
 ---
 # Shown and not set, since a role's defaults would override those of your own roles.
 #
-# run_method:              # A built-in method's name, or the path of a method file or an fio job file
+# run_method:              # A built-in method's name, or the path of a method file or an fio job file; or a list
+# run_queue: []            # Runs to do in turn, each a table of drive_ and run_ variables
+# run_notify_url:          # The bench posts there when a run ends. A secret
 # run_save_method:         # For methods.yml: write run_method out in this new file, to build on
 # run_from:                # For reproduce.yml: a result folder, or its archive
 # run_only: []             # Run only these phases, and those that they need

@@ -7,7 +7,15 @@ argument_specs:
       - It also takes the options of the C(drive), C(tools), C(host) and C(results) roles, and C(report_units).
     options:
       run_method:
-        description: A built-in method's name, or the path of a method file or an fio job file.
+        description: A built-in method's name, or the path of a method file or an fio job file. A list of them is a queue.
+        type: raw
+      run_queue:
+        description: Runs to do in turn. The C(drive_) and C(run_) variables of each table are laid over the host's.
+        type: list
+        elements: dict
+        default: []
+      run_notify_url:
+        description: The bench posts JSON to this address when a run ends. It is a secret.
         type: str
       run_save_method:
         description: For methods.yml, a new file in which to write O(run_method) out as a method file.

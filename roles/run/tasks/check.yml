@@ -1,11 +1,18 @@
 ---
+# On a bench that is set up, the first look has brought all that is needed, and no module runs here.
+- name: Keep what the first look has shown
+  ansible.builtin.set_fact:
+    __ssdlab_drive: "{{ __run_seen.drive | default({}) }}"
+    __ssdlab_tools: "{{ __run_seen.tools | default({}) }}"
+
 - name: Find and guard the drive
-  ansible.builtin.import_role:
+  ansible.builtin.include_role:
     name: ssdlab.bench.drive
     tasks_from: guard
   vars:
     __drive_purges: "{{ __run_work.purges }}"
-    __drive_leftover_uuid: "{{ __ssdlab_run.drive.file_system_uuid | default(none) }}"
+    __drive_leftover_uuid: "{{ __run_leftover_uuid }}"
+  when: "'drive' not in __run_seen"
 
 - name: Check that the run fits
   ssdlab.bench.run_fit:
@@ -13,16 +20,16 @@
     drive: "{{ __ssdlab_drive }}"
     bench: "{{ __run_found.bench }}"
 
-- name: Deliver the tools
-  ansible.builtin.import_role:
+- name: Deliver fio
+  ansible.builtin.include_role:
     name: ssdlab.bench.tools
     tasks_from: deliver
-  vars:
-    __tools_database: "{{ __run_work.database }}"
+  when: "'tools' not in __run_seen"
 
-- name: Tune the bench, and verify its conditions
-  ansible.builtin.import_role:
-    name: ssdlab.bench.host
-    tasks_from: apply
-  vars:
-    __host_method_polls: "{{ __run_work.polls }}"
+- name: Install the database
+  ansible.builtin.include_role:
+    name: ssdlab.bench.tools
+    tasks_from: database
+    apply:
+      become: "{{ __ssdlab_settings.become }}"
+  when: __run_work.database

@@ -1,33 +1,18 @@
 ---
-- name: Let a runner make its own checks of the new run
+- name: Keep what it has measured
+  ansible.builtin.include_tasks: salvage.yml
+  vars:
+    __ssdlab_run: "{{ __run_salvaged }}"
+  loop: "{{ __run_given_up.entries | selectattr('begun', 'defined') | selectattr('begun') if 'entries' in __run_given_up else [__run_given_up] }}"
+  loop_control:
+    loop_var: __run_salvaged
+    label: "{{ __run_salvaged.id }}"
+
+- name: Let the bench forget a queue
   become: "{{ __ssdlab_settings.become }}"
-  ssdlab.bench.run_start:
-    trial: true
-
-- name: Fetch and verify the earlier run's result
-  ansible.builtin.import_role:
-    name: ssdlab.bench.results
-    tasks_from: fetch
-  vars:
-    __results_run: "{{ __ssdlab_run }}"
-
-- name: Report it if that works, since the report can be built at any time
-  block:
-    - name: Build the report
-      ssdlab.bench.report_build:
-        runs: ["{{ __ssdlab_result }}"]
-        units: "{{ __ssdlab_settings.report_units }}"
-        title: "{{ __ssdlab_settings.report_title }}"
-        names: "{{ __ssdlab_settings.report_names }}"
-        theme: "{{ __ssdlab_settings.report_theme }}"
-  rescue:
-    - name: Say where the result is
-      ansible.builtin.debug:
-        msg: "{{ inventory_hostname }}: the earlier result is in {{ __ssdlab_result }}, and report.yml can build its report."
-
-- name: Let the bench forget it
-  ansible.builtin.import_role:
-    name: ssdlab.bench.results
-    tasks_from: remove
-  vars:
-    __results_run: "{{ __ssdlab_run }}"
+  ssdlab.bench.run_state:
+    state: absent
+    folder: "{{ __run_given_up.folder }}"
+    id: "{{ __run_given_up.id }}"
+    collection: {at: "{{ now().timestamp() }}"}
+  when: "'entries' in __run_given_up"

@@ -29,6 +29,12 @@
           vars:
             __run_under_way: true
 
+    - name: Review the drives of a queue
+      ansible.builtin.include_tasks: compare.yml
+      vars:
+        __run_outcomes: ["{{ __ssdlab_outcome }}"]
+      when: "'entries' in __ssdlab_outcome | default({})"
+
 - name: Fail unless there is a complete result
   when: __ssdlab_outcome.failure | default(none) is not none
   tags: run

@@ -21,8 +21,11 @@
     reproduce: "{{ __ssdlab_reproduce | default(false) }}"
   register: __run_checked
 
-- name: Look for an earlier run on the target
-  ansible.builtin.import_tasks: find.yml
+- name: Look at the bench, its runs and its drive
+  become: "{{ __ssdlab_settings.become }}"
+  ssdlab.bench.bench_info:
+    work: "{{ __run_checked.work }}"
+  register: __run_found
 
 - name: Choose between starting, following and resuming
   vars:
@@ -33,6 +36,7 @@
   ssdlab.bench.run_decide:
     work: "{{ __run_checked.work }}"
     runs: "{{ __run_found.runs }}"
+    queue: "{{ __run_found.queue }}"
     benches: "{{ __run_hosts | zip(__run_methods, __run_histories, __run_refusals) }}"
     continued: "{{ __run_next.continued | default(none) }}"
   register: __run_next
@@ -40,10 +44,11 @@
 - name: Keep that choice
   ansible.builtin.set_fact:
     __ssdlab_run: "{{ __run_next.run }}"
+    __run_collected: {}
     __ssdlab_outcome: "{{ __run_next.outcome | default({'status': 'planned'} if ansible_check_mode else {}) }}"
 
 - name: Start or resume
-  ansible.builtin.include_tasks: start.yml
+  ansible.builtin.include_tasks: "{{ 'queue_start.yml' if 'entries' in __run_work else 'start.yml' }}"
   vars:
     __run_work: "{{ __run_checked.work }}"
   when: __run_next.move in ['start', 'resume', 'replace']

@@ -5,13 +5,6 @@
     path: "{{ __ssdlab_settings.tools_fio }}"
   register: __tools_fio
 
-- name: Install the database
-  ansible.builtin.include_tasks:
-    file: database.yml
-    apply:
-      become: "{{ __ssdlab_settings.become }}"
-  when: __tools_database | default(false)
-
 - name: Record the tools
   ansible.builtin.set_fact:
     __ssdlab_tools: "{{ __tools_fio.tools }}"
