@@ -15,7 +15,7 @@ from ..vocabulary.quantities import AXES, Quantity, quantity
 from ..vocabulary.schema import Spec
 from ..vocabulary.units import show
 from . import series
-from .warning_kinds import WARNING_KINDS
+from .warning_kinds import WARNING_KINDS, in_words
 
 _NOT_MEASURED = {
     "skipped": "Skipped",
@@ -75,6 +75,7 @@ def outline(result: Result) -> Outline:
 class Run:
     def __init__(self, about: Outline, summary: Summary, units: str, opened: Callable[[], Result]) -> None:
         """`opened` is called only for what the figures don't hold, so a large comparison opens few results."""
+        self.outline = about
         self.manifest, self.method, self._axes, self.queue_tags = about
         self.summary, self.units, self._opened = summary, units, opened
         self.id, self.damage = self.manifest["id"], summary["damage"]
@@ -182,7 +183,7 @@ class Run:
         """The same in a few words, so that a score never stands alone where its phase has such a warning."""
         kinds = self._disturbed_by([score.phase]) if score.value is not None else []
         kinds = [kind for kind in kinds if not WARNING_KINDS[kind].only_latency or metrics.is_io_latency(score.metric)]
-        return f"warning: {', '.join(kinds).replace('_', ' ')}" if kinds else ""
+        return f"warning: {in_words(kinds)}" if kinds else ""
 
     def warnings_on(self, phase: str, metric: str = "") -> list[str]:
         """Every kind of warning that bears on this figure of a phase, those that a chart shows too."""

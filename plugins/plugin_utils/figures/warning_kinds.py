@@ -55,6 +55,11 @@ def of_run(result: Result) -> list[RunWarning]:
     return _found(lambda kind: kind.by_phase(result) or {None: " ".join(kind.of_run(result))})
 
 
+def in_words(kinds: Iterable[str]) -> str:
+    """Each once."""
+    return ", ".join(dict.fromkeys(kinds)).replace("_", " ")
+
+
 def _found(messages: Callable[[WarningKind], Mapping[str | None, str]]) -> list[RunWarning]:
     return [
         {"kind": name, "phase": phase, "message": message}

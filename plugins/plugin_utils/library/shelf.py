@@ -12,7 +12,7 @@ from ...module_utils.errors import UserError
 from ...module_utils.records.manifest import Manifest
 from ..attached import claims
 from ..attached.claims import Quotable
-from ..figures.run_view import Outline, Run, outline
+from ..figures.run_view import Outline, Run
 from ..method import fingerprint
 from ..method.fingerprint import PhaseWork
 from ..redaction import identifiers
@@ -53,7 +53,7 @@ class ShelvedRun(Run):
     def redact(self, redactor: Redactor, method: Spec) -> None:
         """`method` is its own, redacted. Charts take only numbers from the result itself, which stays as it is."""
         given = self.name if self.name != self.summary["drive"]["name"] else ""
-        about = Outline(redactor.manifest(self.manifest), method, self._axes, self.queue_tags)
+        about = self.outline._replace(manifest=redactor.manifest(self.manifest), method=method)
         super().__init__(about, redactor.summary(self.summary), self.units, self._opened)
         self.name, self.method_name = redactor.typed(given) or self.name, self.summary["method"]["name"]
 
@@ -105,6 +105,12 @@ class Shelf:
             raise UserError(f"{error.filename or path} can't be read: {error.strerror}.") from None
         return ShelvedRun(path, entry, self._method(entry["method"]), self._units, lambda: self._open(path))
 
+    def baseline(self, path: Path | str, variable: str) -> ShelvedRun:
+        try:
+            return self.one(Path(os.path.realpath(path)))
+        except UserError as error:
+            raise UserError(f"{variable}: {error}") from None
+
     def all(self, paths: Iterable[Path]) -> tuple[list[ShelvedRun], list[LeftOut]]:
         runs, left_out = [], []
         for path in paths:
@@ -120,13 +126,12 @@ class Shelf:
         run = loading.load(self._folder(path))
         self._fresh[path] = run.result
         self._open(path)
-        about = outline(run.result)
         return {
-            "manifest": about.manifest,
-            "method": json.dumps(about.method, default=str),
-            "axes": about.axes,
-            "queue_tags": about.queue_tags,
-            "work": fingerprint.of_phases(about.method),
+            "manifest": run.manifest,
+            "method": json.dumps(run.method, default=str),
+            "axes": run.outline.axes,
+            "queue_tags": run.queue_tags,
+            "work": fingerprint.of_phases(run.method),
             "quotable": claims.quotable(run.result, run.summary["phases"]),
             "identifiers": identifiers.of_result(run.result),
             "summary": run.summary,

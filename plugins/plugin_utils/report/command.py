@@ -25,11 +25,12 @@ class Outcome(NamedTuple):
 
 
 def report(runs: Sequence[str], folder: str | None, options: Options = USUAL) -> Outcome:
-    found = sources.find(runs).runs
+    given = sources.find(runs)
+    found = given.runs
     if len(found) > 1 or options.baseline or options.drives or options.latest:
         gnuplot.require()
         out_dir = Path(folder).absolute() if folder else _default_folder(found, options)
-        made = comparison_folder.compare(runs, out_dir, options)
+        made = comparison_folder.write(given, out_dir, options)
         return Outcome(
             out_dir / "report.html", made.status, made.exact, list(comparison_summary.lines(made)), made.gate
         )

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ...module_utils.errors import UserError
 from ..library import choosing, drives, sources
-from ..library.shelf import Shelf, ShelvedRun, make_ids_distinct, redact
+from ..library.shelf import Shelf, make_ids_distinct, redact
 from . import comparison_page, comparison_summary, figure_rows, publish
 from .comparison import Comparison
 from .options import USUAL, Options
@@ -22,8 +22,11 @@ _NAMELESS = "An entry whose name report_redact leaves out."
 
 
 def compare(paths: Sequence[Path | str], out_dir: Path | str, options: Options = USUAL) -> Comparison:
-    """Write the report in `out_dir`. The runs are only read."""
-    folder, found = Path(out_dir), sources.find(paths)
+    return write(sources.find(paths), Path(out_dir), options)
+
+
+def write(found: sources.Found, folder: Path, options: Options) -> Comparison:
+    """The runs are only read."""
     check_free(folder)
     with tempfile.TemporaryDirectory(prefix="ssdlab-") as scratch:
         made = gather(found, Shelf(options.units, Path(scratch)), options)
@@ -37,7 +40,8 @@ def compare(paths: Sequence[Path | str], out_dir: Path | str, options: Options =
 
 
 def gather(found: sources.Found, shelf: Shelf, options: Options) -> Comparison:
-    baseline = _baseline(options, shelf)
+    variable = "run_from" if options.reproduced else "report_baseline"
+    baseline = shelf.baseline(options.baseline, variable) if options.baseline else None
     # A library may hold its own baseline.
     others = [path for path in found.runs if not (baseline and sources.same_run(path, baseline.path))]
     if not others and found.searched:
@@ -56,13 +60,6 @@ def gather(found: sources.Found, shelf: Shelf, options: Options) -> Comparison:
         unread, foreign = [_NAMELESS] * len(unread), [_NAMELESS] * len(foreign)
     make_ids_distinct([run for unit in units for run in unit.runs])
     return Comparison(drives.drives(units, baseline, prefixes), options, unread, foreign)
-
-
-def _baseline(options: Options, shelf: Shelf) -> ShelvedRun | None:
-    try:
-        return shelf.one(Path(os.path.realpath(options.baseline))) if options.baseline else None
-    except UserError as error:
-        raise UserError(f"{'run_from' if options.reproduced else 'report_baseline'}: {error}") from None
 
 
 def check_free(folder: Path) -> None:

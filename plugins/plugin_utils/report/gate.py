@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ...module_utils.errors import UserError
 from ..figures.run_view import Score
+from ..figures.warning_kinds import in_words
 from ..library.shelf import ShelvedRun
 from ..vocabulary.units import digits, show
 from . import access, headline, setup_words
@@ -72,8 +73,8 @@ def judge(
     if others := len(runs) - len(judged):
         remarks.append(f"Not judged, since they ran another method: {others} of {len(runs)} runs.")
     for name, run in [("the baseline", baseline), *judged]:
-        if kinds := dict.fromkeys(kind for each in scores for kind in run.warnings_on(each.phase, each.metric)):
-            remarks.append(f"Warning for {name}: {', '.join(kinds).replace('_', ' ')}.")
+        if kinds := in_words(kind for each in scores for kind in run.warnings_on(each.phase, each.metric)):
+            remarks.append(f"Warning for {name}: {kinds}.")
     return Verdict(tolerance_pct, [run.id for _, run in judged], failures, remarks)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from ..charts.finding_words import counted
 from ..charts.model import Chart
 from ..figures.run_view import Run, Score
+from ..figures.warning_kinds import in_words
 from ..vocabulary.metrics import value
 from ..vocabulary.score_kinds import SCORE_KINDS
 from . import findings, headline
@@ -65,7 +66,7 @@ def caveat(drives: Sequence[tuple[str, Sequence[Run]]], phase: str, metric: str 
 
 
 def warning_words(runs: Sequence[Run], phase: str, metric: str) -> str:
-    return ", ".join(dict.fromkeys(kind for run in runs for kind in run.warnings_on(phase, metric))).replace("_", " ")
+    return in_words(kind for run in runs for kind in run.warnings_on(phase, metric))
 
 
 def _longest_stall_s(run: Run, phase: str) -> float:

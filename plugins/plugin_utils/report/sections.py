@@ -7,7 +7,7 @@ from ..charts import kinds, kinds_samples, remarks
 from ..charts.selection import NothingToDraw, describe
 from ..figures.health import ends
 from ..figures.run_view import Run, Score
-from ..figures.warning_kinds import WARNING_KINDS
+from ..figures.warning_kinds import WARNING_KINDS, in_words
 from ..result import shapes
 from ..vocabulary.chart_kinds import CHART_KINDS
 from ..vocabulary.schema import Spec
@@ -89,7 +89,7 @@ def _opening(run: Run) -> Iterator[Block]:
     if notes := run.variable("run_notes"):
         yield Text(str(notes), "Notes:")
     if count := len(summary["warnings"]):
-        names = ", ".join(dict.fromkeys(warning["kind"].replace("_", " ") for warning in summary["warnings"]))
+        names = in_words(warning["kind"] for warning in summary["warnings"])
         lead = f"{count} warning{'s' * (count > 1)}:"
         yield Text(f"{names}. Each is listed below, with its phase if it has one.", lead, "warn")
     yield from _warnings(run, None)

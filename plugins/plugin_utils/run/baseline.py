@@ -1,6 +1,5 @@
 """Checks report_baseline before a run, so that no day's work ends in a gate that can't judge it."""
 
-import os
 import tempfile
 from pathlib import Path
 
@@ -17,11 +16,8 @@ def require_usable(work: Work, reproduce: bool) -> None:
         return
     if reproduce:
         raise UserError("report_baseline does not go with reproduce.yml, whose baseline is run_from. Leave it out.")
-    try:
-        with tempfile.TemporaryDirectory(prefix="ssdlab-") as scratch:
-            baseline = Shelf(settings["report_units"], Path(scratch)).one(Path(os.path.realpath(path)))
-    except UserError as error:
-        raise UserError(f"report_baseline: {error}") from None
+    with tempfile.TemporaryDirectory(prefix="ssdlab-") as scratch:
+        baseline = Shelf(settings["report_units"], Path(scratch)).baseline(path, "report_baseline")
     if settings["report_tolerance_pct"] is None:
         return
     gate.scores_of(baseline)

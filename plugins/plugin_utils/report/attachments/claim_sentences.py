@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from ...charts.finding_words import counted
 from ...charts.model import Chart
 from ...figures.run_view import Run
+from ...figures.warning_kinds import in_words
 from ...result.attached import Claim, Datasheet
 from ...vocabulary.quantities import higher_is_better, quantity
 from ..page import Sentence
@@ -24,10 +25,10 @@ def of_sheet(
         figure = "" if higher_is_better(worst["metric"]) else f", {quantity(worst['metric']).name.lower()}"
         text += f" The furthest off is {datasheet.workload(worst)}{figure}: {measured} against {claimed}"
         text += f", measured in {datasheet.origin(run_of(worst), worst)}."
-    kinds = dict.fromkeys(kind for claim in judged for kind in _warnings(run_of(claim), claim))
+    kinds = in_words(kind for claim in judged for kind in _warnings(run_of(claim), claim))
     wanted = datasheet.chart_name(bool(higher_is_better(worst["metric"])))
     chart = next((chart for chart in charts if chart.name == wanted), None)
-    yield Sentence(text, chart, "Datasheet:", f"Warning: {', '.join(kinds).replace('_', ' ')}." * bool(kinds))
+    yield Sentence(text, chart, "Datasheet:", f"Warning: {kinds}." * bool(kinds))
 
 
 def _share(claim: Claim) -> float:
