@@ -28,7 +28,7 @@
         name: ssdlab.bench.results
         tasks_from: live
       vars:
-        __results_entries: "{{ __run_found.queue.entries | default([]) | selectattr('begun', 'defined') | selectattr('begun') }}"
+        __results_entries: "{{ __run_found.queue.entries | default([]) | selectattr('begun') }}"
       loop: "{{ __run_found.runs | rejectattr('status', 'eq', 'complete') + __results_entries }}"
       loop_control:
         loop_var: __results_run

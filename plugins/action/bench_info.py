@@ -7,8 +7,10 @@ from ..plugin_utils.vocabulary.queue import target_of
 
 class ActionModule(Action):
     def act(self, args: Json, task_vars: Json) -> Json:
+        from ..plugin_utils.run.work import runs_of
+
         work = args["work"]
-        settings, runs = work["settings"], work.get("entries") or [work]
+        settings, runs = work["settings"], runs_of(work)
         ask = {"state_dir": settings["run_state_dir"], "targets": [target_of(run["settings"]) for run in runs]}
         # With no target named, the answer would be a refusal that reads every drive to list it.
         looks = "entries" not in work and any(target_of(settings).values())

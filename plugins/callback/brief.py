@@ -24,7 +24,8 @@ from ansible.plugins.callback.default import CallbackModule as Default
 from ..module_utils.text import prose
 
 # A task is named after this long, and then at this interval.
-SLOW_S, AGAIN_S = 3, 30
+SLOW_S = 3
+AGAIN_S = 30
 
 
 class CallbackModule(Default):

@@ -236,6 +236,25 @@ def test_a_list_of_methods_is_a_queue_in_a_play_of_ones_own_and_a_silent_listene
 
 
 @pytest.mark.full
+def test_a_bench_that_has_finished_its_queue_waits_for_the_others_and_one_review_has_all(lab, drives):
+    fio, flag = held_fio(lab)
+    methods = [method(lab, name) for name in ("first", "second")]
+    lab.bench("one", drive_path=drives[0], run_method=methods, run_state_dir=lab.folder / "one")
+    lab.bench("two", drive_path=drives[1], run_method=methods, tools_fio=fio)
+    playing = lab.start("run")
+    eventually(lambda: (lab.folder / "one/queue.complete.collected").exists(), "the end of one", 600)
+    playing.kill()
+    finished = writes(drives[0])
+    flag.touch()
+    lab.play("run").ok()
+    assert writes(drives[0]) == finished
+    (review,) = lab.results_dir.glob("*-comparison/report.html")
+    assert [each.path.name in review.read_text() for each in lab.results()] == [True] * 4
+    lab.play("run", "-l", "one").ok()
+    assert len(lab.results()) == 6
+
+
+@pytest.mark.full
 def test_the_queue_holds_the_bench_between_two_entries(lab, drives, go):
     start_and_leave(lab)
     queue = Queue(lab.state)

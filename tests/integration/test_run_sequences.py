@@ -6,8 +6,9 @@ import shutil
 import pytest
 
 from ansible_collections.ssdlab.bench.plugins.module_utils.records.files import read_json
+from ansible_collections.ssdlab.bench.plugins.module_utils.runner.queue import Queue
 from support.ansible import ENVIRONMENT, eventually, kill_and_await
-from support.command_sequences import User
+from support.command_sequences import User, World
 from support.drive_targets import sh
 from support.runs import MIB, PURGE, counters, loop_device, small_file_system, timed
 
@@ -18,8 +19,11 @@ CHART = {"name": "speed", "kind": "timeline", "title": "Speed", "x": "time", "y"
 MOVES = {"follow": "will follow", "resume": "will resume", "keep": r"\S+ is complete and collected"}
 
 
-class Real:
+class Real(World):
     """A flag file lets a bench's fio start, makes its fio fail the checks, or makes gnuplot fail in its result."""
+
+    # Which of fio's commands wait for the flag, by folder and arguments.
+    HELD = "*exec_prerun*"
 
     def __init__(self, lab):
         self._lab, self._flags = lab, lab.folder / "flags"
@@ -33,7 +37,7 @@ class Real:
             self._script(
                 f"fio-{bench}",
                 f'[ "$1" = --version ] && [ -e {flag}.refused ] && exit 1',
-                f'case "$*" in *exec_prerun*) until [ -e {flag}.go ]; do sleep 0.1; done;; esac',
+                f'case "$PWD $*" in {self.HELD}) until [ -e {flag}.go ]; do sleep 0.1; done;; esac',
                 f'exec {lab.fio} "$@"',
             )
         self._script(
@@ -87,13 +91,11 @@ class Real:
     def _steer(self, playing, benches, fates):
         output = playing.log.read_text()
         for bench in benches:
-            if re.search(f"^{bench}: (will follow|.*The run goes on if)", output, re.MULTILINE) and self._is_held(
-                bench
-            ):
+            if re.search(f"^{bench}: (will follow|.* goes on if)", output, re.MULTILINE) and self._is_held(bench):
                 if fates[bench] == "killed":
                     self.kill(bench)
                 elif fates[bench] == "outlasts":
-                    if re.search(f"^{bench}: trial is running", output, re.MULTILINE):
+                    if re.search(f"^{bench}: (trial is running|entry 2/2)", output, re.MULTILINE):
                         playing.kill()
                 else:
                     if fates[bench] == "fetch_fails":
@@ -149,9 +151,63 @@ class Real:
         return complete == (read_json(self._folder(run_id) / "manifest.json")["run"]["status"] == "complete")
 
 
-@pytest.mark.parametrize("seed", [0, 111])
-def test_no_sequence_purges_unasked_or_loses_a_result(lab, seed):
-    user = User(Real(lab), seed, BENCHES)
+class RealQueue(Real):
+    """One bench, with a queue of two runs. Its faults meet the second."""
+
+    SIZE, HELD = 2, "*/entry-2-*exec_prerun*"
+
+    def __init__(self, lab):
+        super().__init__(lab)
+        self._method, self._queue, self._entries = [self._method] * 2, Queue(lab.state), {}
+
+    def _store(self, _):
+        return next(iter(self._queue.stores()[1:]), None)
+
+    def _await_its_turn(self, bench):
+        eventually(lambda: self._is_held(bench) or not self.goes_on_alone(bench), "the second entry")
+
+    def wait(self, bench):
+        (self._flags / f"{bench}.go").touch()
+        eventually(lambda: not self.goes_on_alone(bench), "the end of the queue")
+        (self._flags / f"{bench}.go").unlink()
+
+    def kill(self, bench):
+        """As a power cut would."""
+        self._await_its_turn(bench)
+        if pid := self._queue.store.runner_pid():
+            kill_and_await(pid)
+        super().kill(bench)
+
+    def goes_on_alone(self, _):
+        return bool(self._queue.store.runner_pid())
+
+    def _manifests(self, bench):
+        paths = [*self._results[bench].glob("2*/manifest.json"), *(store.manifest for store in self._lab.stores())]
+        return {manifest["id"]: manifest for manifest in map(read_json, paths)}
+
+    def run_ids(self, _):
+        for queue in filter(None, [self._queue.read(), *map(read_json, self._lab.state.glob("queue*.collected"))]):
+            self._entries[queue["id"]] = [entry["id"] for entry in queue["entries"]]
+        return sorted(self._entries)
+
+    def unfinished(self, run_id):
+        return sum(not Real.is_complete(self, entry) for entry in self._entries[run_id])
+
+    def is_complete(self, run_id):
+        return not self.unfinished(run_id)
+
+    def has_report(self, run_id):
+        reports = [(self._folder(entry) / "report.html").exists() for entry in self._entries[run_id]]
+        return self.is_complete(run_id) and all(reports) and (self._queue.read() or {}).get("id") != run_id
+
+    def has_result(self, run_id, complete):
+        first, second = self._entries[run_id]
+        return Real.has_result(self, first, complete=True) and Real.has_result(self, second, complete)
+
+
+@pytest.mark.parametrize(("world", "seed"), [(Real, 0), (Real, 111), (RealQueue, 127)])
+def test_no_sequence_purges_unasked_or_loses_a_result(lab, world, seed):
+    user = User(world(lab), seed, BENCHES[: 2 if world is Real else 1])
     for _ in range(8):
         user.act()
     user.finish()

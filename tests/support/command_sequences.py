@@ -44,6 +44,19 @@ class Errand:
         return not left_out and all(run.reported for run in self.runs.values())
 
 
+class World:
+    """Of one run a bench. Where each is given a queue, that counts as one run, which purges once for each entry."""
+
+    SIZE = 1
+
+    def goes_on_alone(self, _bench):
+        """Whether the bench may still begin an entry with no command."""
+        return False
+
+    def unfinished(self, run_id):
+        return int(not self.is_complete(run_id))
+
+
 class User:
     def __init__(self, world, seed, benches=BENCHES, fates=FATES):
         self._world, self._rng, self._benches, self._fates = world, random.Random(seed), benches, fates
@@ -81,7 +94,7 @@ class User:
                 self._give(Command((bench,), naming=naming), {bench: "completes"})
                 assert self._runs[bench][-1].reported, self.story
         for run in (run for runs in self._runs.values() for run in runs):
-            assert self._world.has_result(run.id, complete=run.complete), (run, self.story)
+            assert self._world.has_result(run.id, complete=run.complete), (f"{run.id} was lost", self.story)
 
     def _give(self, command, fates):
         allowed = {bench: self._may_start(command, bench) for bench in command.benches}
@@ -121,7 +134,8 @@ class User:
 
     def _observe(self, action, allowed):
         before = {bench: self._world.purges(bench) for bench in self._benches}
-        unfinished = {bench for bench, runs in self._runs.items() if runs and not runs[-1].complete}
+        left = {bench: self._world.unfinished(runs[-1].id) if runs else 0 for bench, runs in self._runs.items()}
+        going = set(filter(self._world.goes_on_alone, self._benches))
         action()
         started = set()
         for bench in self._benches:
@@ -129,7 +143,8 @@ class User:
                 assert allowed.get(bench) and bench not in started, (f"{bench} was started anew", self.story)
                 self._runs[bench].append(Run(run_id))
                 started.add(bench)
-            needed = bench in started or (bench in allowed and bench in unfinished)
+            goes_on = bench in going or (bench in allowed and bench not in started)
+            needed = self._world.SIZE * (bench in started) + left[bench] * goes_on
             assert self._world.purges(bench) - before[bench] <= needed, (f"{bench} was purged", self.story)
             for run in self._runs[bench]:
                 run.complete = run.complete or self._world.is_complete(run.id)

@@ -11,7 +11,10 @@ from .disks import Disk
 # A variable on the command line counts for every bench and drive that the command covers.
 HERE_ALONE = "in a command for this bench (--limit) and this drive alone"
 CONSENT = f"If all of it may be erased, pass drive_allow_data_loss=true once, {HERE_ALONE}."
-CONSENT_IN_A_QUEUE = "If all of it may be erased, put drive_allow_data_loss: true into that entry of run_queue."
+CONSENT_IN_A_QUEUE = (
+    "If all of it may be erased, put drive_allow_data_loss: true into that entry of run_queue, "
+    "for one command on this bench (--limit) alone."
+)
 RESTART = f"To give up that run and erase this target instead, pass run_restart=true once, {HERE_ALONE}."
 SLEEP = "While no run is going on the bench, suspend and wake it (there, as root: `rtcwake -m mem -s 10`)"
 

@@ -81,10 +81,11 @@ def _entry(asked: Standing) -> Standing:
     store = Store(Path(asked["folder"]))
     # The answer comes before the run's end, so ask in this order.
     answer, run = read_json(store.answer), report(store)
+    asked = asked | {"begun": False}
     if receipt := read_json(store.receipt(None)):
         return asked | {"status": "collected", "ended_as": receipt["ended_as"], "collection": receipt["collection"]}
     if not run:
-        return asked | {"status": "refused", "reason": "Its folder on the bench was removed.", "begun": False}
+        return asked | {"status": "refused", "reason": "Its folder on the bench was removed."}
     entry = asked | run | {"begun": has_begun(store)}
     if run["status"] == "running" or (answer and not answer["refusal"]):
         return entry

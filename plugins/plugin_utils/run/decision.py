@@ -1,15 +1,14 @@
 """What a command does on a bench, given the runs that it and the command's other benches already have."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, TypedDict, cast
+from typing import TypedDict
 
 from ...module_utils.records.standing import Command, Standing
 from ..vocabulary.queue import target_of
 from ..vocabulary.settings import Settings
-from .bundle import LABELS, RECORDED_VARIABLES
+from . import differences
 from .company import Company, ids
-from .work import QueueWork, Work
+from .work import QueueWork, Work, runs_of
 
 # What is asked for: the same run, one with other settings, a restart, or this very run by its id.
 COLUMNS = ("same", "other", "restart", "named")
@@ -23,9 +22,6 @@ TABLE = {
     "collected, waiting": ("keep", "keep", "start", "keep"),
     "collected": ("start", "start", "start", "keep"),
 }
-
-# What, and its values then and now.
-Difference = tuple[str, object, object]
 
 
 @dataclass(frozen=True)
@@ -54,13 +50,13 @@ def decide(bench: str, found: list[Standing], work: Work | QueueWork, company: C
     chosen = _decide(bench, run, work, company)
     others = [each for each in found if each is not run and each["status"] != "complete"]
     if chosen.move == "replace" and others and not settings["run_restart"]:
-        return Decision("refuse", others[0], _in_words(_differences(others[0], work)), chosen.command)
+        return Decision("refuse", others[0], differences.in_words(differences.between(others[0], work)), chosen.command)
     return chosen
 
 
 def in_the_way(runs: list[Standing], queue: Standing | None, work: Work | QueueWork) -> list[Standing]:
     """With no target, or no namespace where several have a run, the drive role says what to choose from."""
-    targets = [target_of(run["settings"]) for run in _runs(work)]
+    targets = [target_of(run["settings"]) for run in runs_of(work)]
     is_clear = all(each["path"] or (each["serial"] and ("entries" in work or len(runs) == 1)) for each in targets)
     return [*([queue] if queue and (queue["here"] or "entries" in work) else []), *(runs if is_clear else [])]
 
@@ -72,7 +68,7 @@ def unfinished(work: QueueWork, move: str, found: list[Standing]) -> list[Entry]
     entries: list[Entry] = []
     for asked, before in zip(work["entries"], resumed):
         target = target_of(asked["settings"])
-        left = [run["drive"].get("file_system_uuid") for run in earlier if _target(run) == target]
+        left = [run["drive"].get("file_system_uuid") for run in earlier if differences.target(run) == target]
         if not before or before["status"] not in ("complete", "collected"):
             entries.append({"work": asked, "before": before, "leftover_uuid": next(filter(None, left), None)})
     return entries
@@ -81,38 +77,16 @@ def unfinished(work: QueueWork, move: str, found: list[Standing]) -> list[Entry]
 def _decide(bench: str, run: Standing | None, work: Work | QueueWork, company: Company) -> Decision:
     settings = work["settings"]
     subject = run or company.finished(bench)
-    differences = _differences(subject, work) if subject else []
+    differing = differences.between(subject, work) if subject else []
     waiting = company.keeps_waiting(bench, subject) if subject else None
     row = _row(subject, bool(waiting))
-    column = _column(subject, settings, bool(differences), company.remembered(bench))
+    column = _column(subject, settings, bool(differing), company.remembered(bench))
     move = TABLE[row][COLUMNS.index(column)] if column else "keep" if row.startswith("collected") else "leave"
-    if move == "replace" and settings["run_give_up"] and subject and _writes_to_what_it_read(subject, work):
+    if move == "replace" and settings["run_give_up"] and subject and differences.writes_to_what_it_read(subject, work):
         # A command that names a run may do no more to the drive than that run did.
         move = "refuse"
-    why = _in_words(differences) if move == "refuse" else None
+    why = differences.in_words(differing) if move == "refuse" else None
     return Decision(move, subject, why or waiting or "", _command(bench, run, settings, company))
-
-
-def _in_words(differences: list[Difference]) -> str:
-    return "\n".join(f"  {name}: {old} then, {new} now" for name, old, new in differences)
-
-
-def _writes_to_what_it_read(old: Standing, work: Work | QueueWork) -> bool:
-    if "entries" not in old and "entries" not in work:
-        return bool(old.get("variables", {}).get("drive_read_only")) and not work["settings"]["drive_read_only"]
-    then = [(_target(run), run.get("variables", {}).get("drive_read_only")) for run in old.get("entries", [old])]
-    now = [(target_of(run["settings"]), run["settings"]["drive_read_only"]) for run in _runs(work)]
-    return any(not reads and (target, True) in then and (target, False) not in then for target, reads in now)
-
-
-def _runs(work: Work | QueueWork) -> list[Work]:
-    return cast(QueueWork, work)["entries"] if "entries" in work else [work]
-
-
-def _target(run: Standing) -> dict[str, Any]:
-    """As it was typed."""
-    request: Mapping[str, Any] = run["drive"].get("request", {})
-    return target_of({f"drive_{name}": request.get(name) for name in ("serial", "namespace", "path", "directory")})
 
 
 def _command(bench: str, run: Standing | None, settings: Settings, company: Company) -> Command:
@@ -148,42 +122,3 @@ def _column(subject: Standing | None, settings: Settings, differs: bool, remembe
     # It was given up, and the command ended before the new run had started.
     given_up = [last["id"] for last in remembered[-1:] if last["ended_as"] != "complete"]
     return "restart" if settings["run_give_up"] in given_up else None
-
-
-def _differences(run: Standing, work: Work | QueueWork) -> list[Difference]:
-    if "entries" not in run and "entries" not in work:
-        return _of_one(run, work)
-    then = f"a queue of {len(run['entries'])}" if "entries" in run else "one run"
-    now = f"a queue of {len(_runs(work))}" if "entries" in work else "one run"
-    if then != now:
-        return [("the work", then, now)]
-    found: list[Difference] = []
-    for number, (entry, asked) in enumerate(zip(run["entries"], _runs(work)), 1):
-        old, new = (
-            " ".join(map(str, filter(None, each.values()))) for each in (_target(entry), target_of(asked["settings"]))
-        )
-        own = [("the drive", old, new)] * (old != new) + _of_one(entry, asked)
-        found += [(f"entry {number}, {name}", old, new) for name, old, new in own]
-    return found
-
-
-def _of_one(run: Standing, work: Work) -> list[Difference]:
-    settings = work["settings"]
-    pairs: list[Difference] = [("run_method", run["method"]["name"], work["method"]["name"])]
-    # A receipt has only the fingerprint.
-    if "variables" in run:
-        then = {"drive_read_only": False, **run["variables"]}
-        pairs += [(name, then.get(name), settings.get(name)) for name in RECORDED_VARIABLES if name not in LABELS]
-        pairs += [("run_seed", run["seed"], settings["run_seed"])] if work["seed_given"] else []
-    found = [(name, old, new) for name, old, new in pairs if _unordered(old) != _unordered(new)]
-    if not found and run["method"]["fingerprint"] != work["fingerprint"]:
-        found.append(("the method's fingerprint", run["method"]["fingerprint"][:12], work["fingerprint"][:12]))
-    return [(name, _shown(old), _shown(new)) for name, old, new in found]
-
-
-def _unordered(value: object) -> object:
-    return sorted(value) if isinstance(value, list) else value
-
-
-def _shown(value: object) -> object:
-    return "not set" if value in (None, [], {}) else value

@@ -43,6 +43,10 @@ class QueueWork(TypedDict):
     entries: list[Work]
 
 
+def runs_of(work: Work | QueueWork) -> list[Work]:
+    return cast(QueueWork, work)["entries"] if "entries" in work else [work]
+
+
 def choose_queue(settings: Settings) -> QueueWork:
     entries = []
     for entry in settings["run_queue"]:

@@ -2,7 +2,7 @@
 - name: Copy each ended run, which the bench keeps
   tags: results
   vars:
-    __results_entries: "{{ __run_found.queue.entries | default([]) | selectattr('begun', 'defined') | selectattr('begun') }}"
+    __results_entries: "{{ __run_found.queue.entries | default([]) | selectattr('begun') }}"
     __results_ended: "{{ (__run_found.runs + __results_entries) | rejectattr('status', 'in', ['running', 'waiting']) }}"
   block:
     - name: Check the variables

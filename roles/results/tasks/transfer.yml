@@ -9,8 +9,10 @@
 # Under become, fetch would hold the whole file in memory.
 - name: Fetch it
   become: false
+  vars:
+    __results_drive: "{{ __results_run.drive.key | hash | truncate(6, true, '') }}"
   ansible.builtin.fetch:
     src: "{{ __results_packed.archive.path }}"
-    dest: "{{ __ssdlab_settings.results_dir }}/.fetching-{{ __results_run.id }}-{{ __results_run.drive.key | hash | truncate(6, true, '') }}-{{ __results_packing }}/"
+    dest: "{{ __ssdlab_settings.results_dir }}/.fetching-{{ __results_run.id }}-{{ __results_drive }}-{{ __results_packing }}/"
     flat: true
   register: __results_fetched

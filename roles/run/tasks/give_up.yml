@@ -3,7 +3,7 @@
   ansible.builtin.include_tasks: salvage.yml
   vars:
     __ssdlab_run: "{{ __run_salvaged }}"
-  loop: "{{ __run_given_up.entries | selectattr('begun', 'defined') | selectattr('begun') if 'entries' in __run_given_up else [__run_given_up] }}"
+  loop: "{{ __run_given_up.entries | selectattr('begun') if 'entries' in __run_given_up else [__run_given_up] }}"
   loop_control:
     loop_var: __run_salvaged
     label: "{{ __run_salvaged.id }}"

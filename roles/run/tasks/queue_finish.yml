@@ -5,7 +5,7 @@
 
 - name: Collect each entry that has a result
   ansible.builtin.include_tasks: queue_collect.yml
-  loop: "{{ __run_queue.entries | selectattr('begun', 'defined') | selectattr('begun') }}"
+  loop: "{{ __run_queue.entries | selectattr('begun') }}"
   loop_control:
     loop_var: __run_ended_entry
     label: "{{ __run_ended_entry.id }}"
