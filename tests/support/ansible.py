@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import select
 import shutil
 import signal
@@ -75,6 +76,11 @@ class Played:
         assert self.code != 0, self.output
         assert all(word in self.output for word in words), self.output
         return self
+
+    def modules_up_to(self, last):
+        """Those that ran on a bench, from the output of -vvv."""
+        ran = re.findall(r"^Using module file .*/(\w+)\.py$", self.output, re.MULTILINE)
+        return ran[: ran.index(last) + 1]
 
     def suggestion(self, variable):
         """The one command in the output that sets this variable, as a user would copy it."""
