@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import statistics
 import sys
 import tarfile
 import tempfile
@@ -10,6 +11,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import library
+import live
 import long_point
 import overhead
 import power
@@ -70,6 +72,28 @@ def overhead_rows(lab: Lab, _: Path) -> Iterator[Row]:
     yield "From that interval up to the control's", control.low - planted.high, "", "at least", 0
 
 
+def live_rows(lab: Lab, _: Path) -> Iterator[Row]:
+    found = live.measure(lab)
+    yield "IOPS during a live report ÷ without", found.iops.median, str(found.iops), "at least", 0.95
+    yield (
+        "From the control's interval up to that one's",
+        found.iops.high - found.control.low,
+        str(found.control),
+        "at least",
+        0,
+    )
+    during, quiet = (statistics.median(gaps) for gaps in (found.gaps_ms, found.quiet_gaps_ms))
+    detail = f"medians of {len(found.gaps_ms)} and {len(found.quiet_gaps_ms)} gaps: {during:.0f} ms and {quiet:.0f} ms"
+    yield "What it adds to an idle gap, ms", round(during - quiet), detail, "at most", 1
+    yield (
+        "The longest gap during one, ms",
+        max(found.gaps_ms),
+        f"{max(found.quiet_gaps_ms):.0f} ms without",
+        "at most",
+        50,
+    )
+
+
 def power_rows(*_: object) -> Iterator[Row]:
     found = power.measure()
     yield "Memory for a day of power at 1 kHz, MiB", found.peak_bytes / 2**20, power.describe(found), "at most", 1024
@@ -79,6 +103,7 @@ BENCHMARKS: dict[str, Callable[[Lab, Path], object]] = {
     "overhead": overhead_rows,
     "gap": lambda *given: [("Idle gap ÷ that of two bare fio runs", *running.gap(*given), "at most", 0.25)],
     "logs": lambda lab, _: [("Idle gap after 3 hours of logs, ms", *running.gap_after_long_logs(lab), "at most", 50)],
+    "live": live_rows,
     "tail": lambda *given: [("Tail chart from bins ÷ numpy on the log", *reporting.tail_chart(*given), "at most", 0.2)],
     "report": report_rows,
     "library": library_rows,

@@ -40,15 +40,16 @@ class Ratio(NamedTuple):
     median: float
     low: float
     high: float
+    pairs: int
 
     @classmethod
     def of(cls, ratios: list[float]) -> Ratio:
         # The ranks that hold the true median 95 times in 100.
         rank = round(len(ratios) / 2 - 0.98 * len(ratios) ** 0.5)
-        return cls(statistics.median(ratios), sorted(ratios)[rank - 1], sorted(ratios)[-rank])
+        return cls(statistics.median(ratios), sorted(ratios)[rank - 1], sorted(ratios)[-rank], len(ratios))
 
     def __str__(self) -> str:
-        return f"{ROUNDS} pairs; 95% interval {self.low:.3f} to {self.high:.3f}"
+        return f"{self.pairs} pairs; 95% interval {self.low:.3f} to {self.high:.3f}"
 
 
 class Side:
