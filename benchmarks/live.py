@@ -1,20 +1,17 @@
-"""What a live report costs the run that it is about.
-
-Stretches with and without a report take turns in one run. The playbook goes over SSH, so that its work on the bench
-competes with fio as it would on any bench. The controller stands for another machine, and gets only idle CPU time.
-"""
+"""What a live report costs the run that it is about. The playbook goes over SSH, as it would to any bench."""
 
 from __future__ import annotations
 
 import json
-import statistics
+import os
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
 
-from overhead import Ratio
+import overhead
+from overhead import Ratio, Side
 
 from ansible_collections.ssdlab.bench.plugins.module_utils.runner import signals
 from support.ansible import BIN, ROOT, Lab
@@ -22,61 +19,66 @@ from support.direct import DirectRun
 from support.runs import FILL, MIB, small_file_system
 from support.sshd import Sshd
 
-ROUNDS = 15
-QUIET_S = 8
+ROUNDS = 8
+QUIET_S = 5
 READ = {"pattern": "rnd", "bs": "4KiB", "qd": 32, "read_pct": 100, "log": True, "time": "1s"}
+OTHER_CORES = os.sched_getaffinity(0) - overhead.CORE
 
 
-class Job(NamedTuple):
-    start: float
-    end: float
-    iops: float
+class Reporter:
+    def __init__(self, lab: Lab) -> None:
+        self._lab = lab
+        self.server = Sshd(tempfile.mkdtemp(prefix="ssdlab-sshd-")).create()
+        lab.callback(self.server.destroy)
+        self.server.start()
+        self.target = small_file_system(lab, "ram", "20m") / "scratch.img"
+        lab.bench(drive_path=self.target, ansible_become=True, **self.server.variables())
+
+    def report(self) -> bool:
+        """Whether there was a run to report. The controller stands for another machine, and keeps off fio's core."""
+        playbook = f"{BIN}/ansible-playbook -i {self._lab.inventory} {ROOT}/playbooks/status.yml"
+        cores = ",".join(map(str, OTHER_CORES))
+        return "Live report" in self._lab.paste(f"taskset -c {cores} {playbook} -e report_live=true").output
 
 
-class Found(NamedTuple):
-    # A stretch with a report ÷ the quiet ones around it; a quiet one ÷ the next.
-    iops: Ratio
-    control: Ratio
-    gaps_ms: list[float]
-    quiet_gaps_ms: list[float]
+def speed(lab: Lab) -> tuple[Ratio, int]:
+    """As `overhead`, with one report after another on a spare core; and how many there were."""
+    reporter = Reporter(lab)
+    os.sched_setaffinity(reporter.server.pid, OTHER_CORES)
+    ours, theirs = Side(lab, "ours"), Side(lab, "theirs")
+    with ThreadPoolExecutor() as pool:
+        measured = pool.submit(overhead.against_bare, lab, ours, theirs, reporter.target)
+        reports = sum(reporter.report() for _ in iter(measured.done, True))
+    assert reports
+    return measured.result()[0], reports
 
 
-def measure(lab: Lab) -> Found:
-    server = Sshd(tempfile.mkdtemp(prefix="ssdlab-sshd-")).create()
-    lab.callback(server.destroy)
-    server.start()
-    target = small_file_system(lab, "ram", "20m") / "scratch.img"
-    lab.bench(drive_path=target, ansible_become=True, **server.variables())
+def gaps(lab: Lab) -> tuple[list[float], list[float], float]:
+    """The idle gaps in ms during reports, and between them; and the bench's CPU seconds for one report."""
+    reporter = Reporter(lab)
     read = {"name": "read", "sweep": {"pass": {"from": 1, "to": 1000, "step": 1}}, "steps": [{"measure": READ}]}
-    chart = {"name": "speed", "kind": "timeline", "title": "Speed", "x": "time", "y": "iops"}
-    early = {"name": "early", "steps": [{"measure": READ | {"time": "10s"}}], "charts": [chart]}
-    run = DirectRun(lab, target, lab.method(FILL | {"needs": []}, early, read, fio={"ioengine": "libaio"}), 4 * MIB)
+    run = DirectRun(lab, reporter.target, lab.method(FILL | {"needs": []}, read, fio={"ioengine": "libaio"}), 4 * MIB)
     lab.await_step(phase="read")
-    command = f"chrt --idle 0 {BIN}/ansible-playbook -i {lab.inventory} {ROOT}/playbooks/status.yml -e report_live=true"
-    borders = [time.time()]
-    for number in range(2 * ROUNDS + 1):
-        if number % 2:
-            assert "Live report" in lab.paste(command).ok().output
-        else:
-            time.sleep(QUIET_S)
+    borders, used = [time.time()], reporter.server.cpu_seconds()
+    for _ in range(ROUNDS):
+        assert reporter.report()
         borders.append(time.time())
+        time.sleep(QUIET_S)
+        borders.append(time.time())
+    used = reporter.server.cpu_seconds() - used
     signals.ask_to_stop(run.store)
     result = run.wait()
     lines = [line for line in result.journal if line["phase"] == "read" and line["status"] == "ok"]
-    jobs = [_job(result.path / line["output"]) for line in lines]
+    idle = [(one[1], two[0]) for one, two in pairwise(_span(result.path / line["output"]) for line in lines)]
     stretches = list(pairwise(borders))
-    speeds = [statistics.mean(job.iops for job in jobs if a <= (job.start + job.end) / 2 < b) for a, b in stretches]
-    gaps = [[1000 * (two.start - one.end) for one, two in pairwise(jobs) if a <= one.end < b] for a, b in stretches]
-    quiet = list(pairwise(speeds[::2]))
-    return Found(
-        Ratio.of([during / statistics.mean(around) for during, around in zip(speeds[1::2], quiet)]),
-        Ratio.of([one / two for one, two in quiet]),
-        [gap for each in gaps[1::2] for gap in each],
-        [gap for each in gaps[::2] for gap in each],
+    during, between = (
+        [until - since for start, end in stretches[first::2] for since, until in idle if start <= since / 1000 < end]
+        for first in (0, 1)
     )
+    return during, between, used / ROUNDS
 
 
-def _job(output: Path) -> Job:
-    """By fio's own clock."""
+def _span(output: Path) -> tuple[float, float]:
+    """A job's start and end in ms, by fio's own clock."""
     job = json.loads(output.read_text())["jobs"][0]
-    return Job(job["job_start"] / 1000, (job["job_start"] + job["read"]["runtime"]) / 1000, job["read"]["iops"])
+    return job["job_start"], job["job_start"] + job["read"]["runtime"]

@@ -73,25 +73,17 @@ def overhead_rows(lab: Lab, _: Path) -> Iterator[Row]:
 
 
 def live_rows(lab: Lab, _: Path) -> Iterator[Row]:
-    found = live.measure(lab)
-    yield "IOPS during a live report ÷ without", found.iops.median, str(found.iops), "at least", 0.95
-    yield (
-        "From the control's interval up to that one's",
-        found.iops.high - found.control.low,
-        str(found.control),
-        "at least",
-        0,
-    )
-    during, quiet = (statistics.median(gaps) for gaps in (found.gaps_ms, found.quiet_gaps_ms))
-    detail = f"medians of {len(found.gaps_ms)} and {len(found.quiet_gaps_ms)} gaps: {during:.0f} ms and {quiet:.0f} ms"
-    yield "What it adds to an idle gap, ms", round(during - quiet), detail, "at most", 1
-    yield (
-        "The longest gap during one, ms",
-        max(found.gaps_ms),
-        f"{max(found.quiet_gaps_ms):.0f} ms without",
-        "at most",
-        50,
-    )
+    ratio, reports = live.speed(lab)
+    yield "IOPS during live reports ÷ bare fio", ratio.median, f"{ratio}; {reports} reports", "at least", 0.98
+
+
+def live_gap_rows(lab: Lab, _: Path) -> Iterator[Row]:
+    during, between, cpu_s = live.gaps(lab)
+    one, other = statistics.median(during), statistics.median(between)
+    medians = f"medians of {len(during)} and {len(between)} gaps: {one:.0f} ms and {other:.0f} ms"
+    yield "What a live report adds to an idle gap, ms", one - other, medians, "at most", 1
+    yield "The longest gap during one, ms", max(during), f"{max(between)} ms between them", "at most", 50
+    yield "Its CPU time on the bench, s", cpu_s, "", "at most", 2
 
 
 def power_rows(*_: object) -> Iterator[Row]:
@@ -104,6 +96,7 @@ BENCHMARKS: dict[str, Callable[[Lab, Path], object]] = {
     "gap": lambda *given: [("Idle gap ÷ that of two bare fio runs", *running.gap(*given), "at most", 0.25)],
     "logs": lambda lab, _: [("Idle gap after 3 hours of logs, ms", *running.gap_after_long_logs(lab), "at most", 50)],
     "live": live_rows,
+    "live_gap": live_gap_rows,
     "tail": lambda *given: [("Tail chart from bins ÷ numpy on the log", *reporting.tail_chart(*given), "at most", 0.2)],
     "report": report_rows,
     "library": library_rows,

@@ -40,16 +40,15 @@ class Ratio(NamedTuple):
     median: float
     low: float
     high: float
-    pairs: int
 
     @classmethod
     def of(cls, ratios: list[float]) -> Ratio:
         # The ranks that hold the true median 95 times in 100.
         rank = round(len(ratios) / 2 - 0.98 * len(ratios) ** 0.5)
-        return cls(statistics.median(ratios), sorted(ratios)[rank - 1], sorted(ratios)[-rank], len(ratios))
+        return cls(statistics.median(ratios), sorted(ratios)[rank - 1], sorted(ratios)[-rank])
 
     def __str__(self) -> str:
-        return f"{self.pairs} pairs; 95% interval {self.low:.3f} to {self.high:.3f}"
+        return f"{ROUNDS} pairs; 95% interval {self.low:.3f} to {self.high:.3f}"
 
 
 class Side:
@@ -109,10 +108,8 @@ def _planted(side: Side) -> Iterator[None]:
             process.kill()
 
 
-def measure(lab: Lab) -> dict[str, Ratio]:
-    """Against bare fio: the runner, bare fio itself, and bare fio with a known cost."""
-    ours, theirs = Side(lab, "ours"), Side(lab, "theirs")
-    target = small_file_system(lab, "ram", "20m") / "scratch.img"
+def against_bare(lab: Lab, ours: Side, theirs: Side, target: Path) -> tuple[Ratio, Path]:
+    """The runner's IOPS ÷ bare fio's, and the job file of both."""
     fill = FILL | {"needs": [], "steps": [{"rest": "2s"}, *FILL["steps"]], "rest_after": "2s"}
     read = {"name": "read", "sweep": {"pass": {"from": 1, "to": ROUNDS, "step": 1}}, "steps": [{"measure": READ}]}
     # libaio reads a file in RAM within the call, so one thread does all the work.
@@ -125,7 +122,14 @@ def measure(lab: Lab) -> dict[str, Ratio]:
         rivals.append(rival.release())
     result = run.wait()
     outputs = [result.path / line["output"] for line in result.journal if line["phase"] == "read" and line["measured"]]
-    runner = [_iops(output) / rival.iops() for output, rival in zip(outputs, rivals)]
+    return Ratio.of([_iops(output) / rival.iops() for output, rival in zip(outputs, rivals)]), job
+
+
+def measure(lab: Lab) -> dict[str, Ratio]:
+    """Against bare fio: the runner, bare fio itself, and bare fio with a known cost."""
+    ours, theirs = Side(lab, "ours"), Side(lab, "theirs")
+    target = small_file_system(lab, "ram", "20m") / "scratch.img"
+    runner, job = against_bare(lab, ours, theirs, target)
 
     def pair() -> float:
         own, rival = map(Bare.release, [Bare(lab, side, job, target) for side in (ours, theirs)])
@@ -134,4 +138,4 @@ def measure(lab: Lab) -> dict[str, Ratio]:
     control = [pair() for _ in range(ROUNDS)]
     with _planted(ours):
         planted = [pair() for _ in range(ROUNDS)]
-    return {"runner": Ratio.of(runner), "control": Ratio.of(control), "planted": Ratio.of(planted)}
+    return {"runner": runner, "control": Ratio.of(control), "planted": Ratio.of(planted)}

@@ -94,10 +94,22 @@ class Sshd:
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", self.port)) == 0
 
+    @property
+    def pid(self):
+        return int((self.folder / "pid").read_text())
+
+    def cpu_seconds(self):
+        """Of all that has run in its sessions."""
+        ticks = 0
+        for pid in _family(self.pid):
+            with suppress(OSError):
+                ticks += sum(map(int, Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:15]))
+        return ticks / os.sysconf("SC_CLK_TCK")
+
     def stop(self):
         """End the server and all that runs in its sessions, as a logout does."""
         if (self.folder / "pid").exists():
-            for pid in _family(int((self.folder / "pid").read_text())):
+            for pid in _family(self.pid):
                 with suppress(ProcessLookupError):
                     os.kill(pid, signal.SIGKILL)
             (self.folder / "pid").unlink()
