@@ -157,6 +157,21 @@ def test_threads_that_the_bench_cannot_start_are_refused_before_the_purge(lab):
 
 
 @pytest.mark.full
+def test_an_fio_that_is_out_of_files_and_never_ends_is_refused_without_waiting_for_the_timeout(lab):
+    # The real fio hangs so only now and then.
+    wrapped_fio(lab, f'(ulimit -n 30; timeout -s KILL 3 {lab.fio} "$@"); exec sleep 3000', before="numjobs=40")
+    many = timed("many", 1, workload={"threads": 40})
+    with pytest.raises(UserError, match=r"(?s)numjobs=40.*openfiles"):
+        DirectRun(lab, loop_device(lab), lab.method(PURGE, FILL, many), run_hang_timeout="2min")
+
+
+@pytest.mark.full
+def test_an_fio_that_is_only_slow_before_the_purge_is_waited_for(lab):
+    wrapped_fio(lab, "echo a note >&2; sleep 5", before="tryout")
+    assert DirectRun(lab, loop_device(lab), lab.method(PURGE, FILL)).wait().manifest["run"]["status"] == "complete"
+
+
+@pytest.mark.full
 def test_a_drive_that_hangs_before_the_purge_is_refused(lab, ssd, monkeypatch):
     start = resources.describe
     monkeypatch.setattr(resources, "describe", lambda root: ssd.set(hangs=True) or start(root))

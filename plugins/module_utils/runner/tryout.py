@@ -11,16 +11,32 @@ from .. import fio_output
 from ..errors import UserError
 from ..records.plan import FioOptions
 from . import fio_target
-from .fio_process import die_with_parent
+from .fio_process import GRACE_SECONDS, die_with_parent
 
 # fio takes 4096 threads at most, even to parse them.
 MOST_THREADS = 2048
+# After this fio can mix its descriptors up, and then waits for ever on a read from its own pipe.
+_OUT_OF_FILES = b"try reducing/setting openfiles"
 
 
 def _fio(*command: str) -> subprocess.CompletedProcess[str]:
-    return subprocess.run(
-        command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace", preexec_fn=die_with_parent
-    )
+    pipe = subprocess.PIPE
+    with subprocess.Popen(
+        command,
+        stdin=subprocess.DEVNULL,
+        stdout=pipe,
+        stderr=pipe,
+        text=True,
+        errors="replace",
+        preexec_fn=die_with_parent,
+    ) as process:
+        while True:
+            try:
+                output, messages = process.communicate(timeout=GRACE_SECONDS)
+                return subprocess.CompletedProcess(command, process.returncode, output, messages)
+            except subprocess.TimeoutExpired as unended:
+                if _OUT_OF_FILES in (unended.stderr or b""):
+                    process.kill()
 
 
 def parse(fio: str, device: str, job: Path) -> None:
