@@ -38,7 +38,7 @@ def report(fetched: Path, packed: Packed, standing: Standing, settings: Settings
 
 
 def _what_must_wait(standing: Standing, units: str) -> str:
-    now = f"Now {lines.progress(standing, units)}. " if standing["status"] == "running" else ""
+    now = f"{lines.progress(standing, units)}. " if standing["status"] == "running" else ""
     return (
         f"{now}fio gives a job's figures and logs only when the job ends, so nothing of the running job is shown. "
         "A phase's scores wait for its last job, and the drive's health afterwards for the end of the run."
