@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import json
 import os
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
-from pathlib import Path
 
 import overhead
 from overhead import Ratio, Side
+from running import fio_job
 
 from ansible_collections.ssdlab.bench.plugins.module_utils.runner import signals
 from support.ansible import BIN, ROOT, Lab
@@ -69,16 +68,11 @@ def gaps(lab: Lab) -> tuple[list[float], list[float], float]:
     signals.ask_to_stop(run.store)
     result = run.wait()
     lines = [line for line in result.journal if line["phase"] == "read" and line["status"] == "ok"]
-    idle = [(one[1], two[0]) for one, two in pairwise(_span(result.path / line["output"]) for line in lines)]
+    jobs = [fio_job(result.path, line) for line in lines]
+    idle = [(one["job_start"] + one["read"]["runtime"], two["job_start"]) for one, two in pairwise(jobs)]
     stretches = list(pairwise(borders))
     during, between = (
         [until - since for start, end in stretches[first::2] for since, until in idle if start <= since / 1000 < end]
         for first in (0, 1)
     )
     return during, between, used / ROUNDS
-
-
-def _span(output: Path) -> tuple[float, float]:
-    """A job's start and end in ms, by fio's own clock."""
-    job = json.loads(output.read_text())["jobs"][0]
-    return job["job_start"], job["job_start"] + job["read"]["runtime"]

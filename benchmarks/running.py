@@ -32,7 +32,7 @@ def _bare(fio: Path, device: str, result: Path, line: dict[str, Any], folder: Pa
     return json.loads(sh(fio, *options, result / line["job"], cwd=folder))["jobs"][0]
 
 
-def _ours(result: Path, line: dict[str, Any]) -> dict[str, Any]:
+def fio_job(result: Path, line: dict[str, Any]) -> dict[str, Any]:
     return json.loads((result / line["output"]).read_text())["jobs"][0]
 
 
@@ -52,7 +52,7 @@ def gap(lab: Lab, fio: Path) -> tuple[float, str]:
     lab.play("run", run_method=lab.method(read)).ok()
     result = lab.result()
     lines = [line for line in result.journal if line["measured"]]
-    ours = _median_gap_ms([_ours(result.path, line) for line in lines])
+    ours = _median_gap_ms([fio_job(result.path, line) for line in lines])
     bare = _median_gap_ms([_bare(fio, device, result.path, line, lab.folder) for line in lines])
     return ours / bare, f"medians of 19 gaps: {ours:g} ms and {bare:g} ms"
 
@@ -67,7 +67,7 @@ def gap_after_long_logs(lab: Lab) -> tuple[float, str]:
     eventually(lambda: list(folder.glob("*_bw.1.log")), "the last of the logs")
     written_ms = 1000 * max(path.stat().st_mtime for path in folder.glob("*lat.1.log"))
     result = run.wait()
-    first, second = (_ours(result.path, line) for line in result.journal)
+    first, second = (fio_job(result.path, line) for line in result.journal)
     rows = gzip.decompress((result.path / result.journal[0]["logs"]["clat"][0]).read_bytes()).count(b"\n")
     assert rows >= THREE_HOURS_ROWS, f"only {rows:,} rows were logged"
     ended_ms = first["job_start"] + first["write"]["runtime"]
