@@ -1,5 +1,6 @@
 """A virtual bench: a QEMU guest with a real kernel and emulated drives, reachable from this machine's loopback only."""
 
+import ctypes
 import json
 import os
 import re
@@ -21,6 +22,7 @@ from support.guest_systems import DEBIAN_12, USER
 
 NAME = "lab"
 BOOT_SECONDS = {"kvm": 180, "tcg": 900}
+_ONE_THREAD = "tcg,thread=single"
 
 
 def _accelerators():
@@ -35,7 +37,12 @@ def _accelerators():
 def accel_option(accelerator, qemu_banner):
     """Before QEMU 8.1, a CPU on its own thread can run stale code while the kernel patches itself: a rare panic."""
     version = tuple(map(int, re.search(r"version (\d+)\.(\d+)", qemu_banner).groups()))
-    return "tcg,thread=single" if accelerator == "tcg" and version < (8, 1) else accelerator
+    return _ONE_THREAD if accelerator == "tcg" and version < (8, 1) else accelerator
+
+
+def _pinning(accel):
+    """On one thread QEMU drops the guest's memory barriers, so an NVMe drive on another core can miss a doorbell."""
+    return ["taskset", "--cpu-list", str(ctypes.CDLL(None).sched_getcpu())] if accel == _ONE_THREAD else []
 
 
 class Guest:
@@ -199,6 +206,7 @@ class Guest:
         run("qemu-img", "create", "-f", "qcow2", "-F", "raw", "-b", base, self.folder / "system.qcow2")
         accel = accel_option(accelerator, run("qemu-system-x86_64", "--version"))
         command = [
+            *_pinning(accel),
             # The guest ends with this process, however that ends.
             *("setpriv", "--pdeathsig", "KILL", "qemu-system-x86_64", "-nodefaults", "-display", "none"),
             *("-machine", "q35", "-accel", accel, "-cpu", "host" if accelerator == "kvm" else "qemu64"),
