@@ -2,7 +2,6 @@ import json
 
 import pytest
 
-from ansible_collections.ssdlab.bench.plugins.plugin_utils.run import fio_archive
 from support.guest import accel_option
 
 GUEST_CPUS = 1
@@ -26,8 +25,7 @@ def test_only_emulation_with_the_race_gets_one_thread(accelerator, version, opti
 @pytest.mark.full
 def test_an_emulated_nvme_drive_misses_no_request(lab, guest):
     lab.inventory = guest.inventory()
-    unpack = {"src": str(fio_archive.archive("x86_64")), "dest": "/tmp"}
-    lab.play(lab.playbook(tasks=[{"ansible.builtin.unarchive": unpack}])).ok()
+    lab.unpack_fio("/tmp")
     # Each loop lets the queue run empty. With QEMU 7.2 on two cores, about one read in 30,000 then hung the drive.
     reads = "--ioengine=io_uring --direct=1 --invalidate=0 --rw=randread --bs=128k --iodepth=8 --size=2m --loops=12500"
     fio = f"/tmp/bin/fio --readonly --output-format=json --name=bursts --thread --filename={guest.device('plain')}"

@@ -6,7 +6,6 @@ import pytest
 import yaml
 
 from ansible_collections.ssdlab.bench.plugins.plugin_utils.report import build
-from ansible_collections.ssdlab.bench.plugins.plugin_utils.run import fio_archive
 from support import attached_files, guest_drives, identifier_search
 from support.ansible import Result
 from support.guest import NAME, Guest
@@ -78,8 +77,7 @@ def test_nothing_of_drive_or_bench_is_left_and_the_archive_reproduces(lab, guest
     }
     (host,) = yaml.safe_load(guest.inventory(**variables).read_text())["benches"]["hosts"].values()
     lab.inventory.write_text(yaml.safe_dump({"benches": {"hosts": {bench: host}}}))
-    unpack = {"src": str(fio_archive.archive("x86_64")), "dest": HOME}
-    lab.play(lab.playbook(tasks=[{"ansible.builtin.unarchive": unpack}])).ok()
+    lab.unpack_fio(HOME)
     lab.play("run").ok()
     original = lab.result()
     saved = f"{attached_files.crystaldiskmark()}Comment: {serial} on {bench}\n".encode("utf-16")

@@ -16,6 +16,7 @@ from pathlib import Path
 import yaml
 
 from ansible_collections.ssdlab.bench.plugins.module_utils.runner.store import Store
+from ansible_collections.ssdlab.bench.plugins.plugin_utils.run import fio_archive
 
 ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(sys.executable).parent
@@ -183,6 +184,11 @@ class Lab(ExitStack):
         path = self.folder / "own-play.yml"
         path.write_text(yaml.safe_dump([{"hosts": "benches", "gather_facts": False, **play}]))
         return path
+
+    def unpack_fio(self, folder):
+        """Put the pinned fio at `folder`/bin/fio on guests that are not provisioned."""
+        unpack = {"src": str(fio_archive.archive("x86_64")), "dest": folder}
+        self.play(self.playbook(tasks=[{"ansible.builtin.unarchive": unpack}])).ok()
 
     def start(self, playbook, *arguments, environment=(), **variables):
         """`playbook` is one of ours by name, or a path. `variables` go in as -e name=value, so as strings."""
